@@ -1,0 +1,1 @@
+"""Mark a few essays; Anchormark marks the rest."""

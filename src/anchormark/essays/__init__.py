@@ -1,0 +1,1 @@
+"""Stage 2: essays, with their ids, their cleaned text and the scale they are marked on."""

@@ -1,0 +1,28 @@
+"""Essays as they were read: what every reader produces and every command starts from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Essay:
+    id: str
+    text: str
+    where: str
+    """The place to name in a message, such as `class.csv, row 7`."""
+    marks: Mapping[str, str] = field(default_factory=dict)
+    """Each mark column's cell as typed; a blank is unmarked."""
+    prompt: str = ""
+    problem: str = ""
+    """Why the essay could not be read or chosen. It is then held."""
+    cells: Mapping[str, str] = field(default_factory=dict)
+    """The user's other columns, which come along to the output."""
+
+
+@dataclass(frozen=True)
+class Collection:
+    name: str
+    essays: tuple[Essay, ...]
+    mark_columns: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the summary should say of the reading, such as the columns that were taken."""

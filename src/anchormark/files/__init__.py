@@ -1,0 +1,1 @@
+"""Stage 1: files as people save them, read into rows and documents."""

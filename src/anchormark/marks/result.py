@@ -1,0 +1,30 @@
+"""What Anchormark says of one essay."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from anchormark.essays.scale import Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    code: str
+    """A stable name for programs, such as `empty`."""
+    message: str
+    holds: bool = False
+    """Whether the model's mark is withheld until a person has looked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    mark: Mark | None
+    """The marker's own mark, else the model's; None when held."""
+    estimate: float | None
+    """The unrounded value on the scale, for every essay with text. Labels count from 1."""
+    low: Mark | None
+    high: Mark | None
+    """The marker's mark falls from `low` to `high` nine times in ten."""
+    source: Literal["marker", "model", "held"]
+    flags: tuple[Flag, ...] = ()
+    review: float = 0.0
+    """How much a second look is worth: read the highest first."""

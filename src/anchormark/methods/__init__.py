@@ -1,0 +1,1 @@
+"""Stage 4: methods that learn to estimate a mark, all behind `protocol`."""

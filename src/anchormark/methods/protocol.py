@@ -1,0 +1,76 @@
+"""What every method is given and gives back. Marks are positions on the scale, from 0."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Task:
+    """One prompt's essays, marked on one trait."""
+
+    texts: Sequence[str]
+    """Cleaned, never empty, unmarked ones included, in an order that the input's has no part in."""
+    positions: Floats
+    """NaN where unmarked. A position may lie between two levels."""
+    levels: int
+    prompt: str = ""
+    """Tasks with the same prompt are traits of the same `texts`."""
+    prompt_text: str = ""
+    language: str = "en"
+    dev: NDArray[np.bool_] | None = None
+    """Marked essays for a network to stop on. Without them, it sets some aside itself."""
+    judgements: Sequence[tuple[int, int]] = ()
+    """Indices into `texts`: the better essay, then the worse."""
+
+    @property
+    def marked(self) -> NDArray[np.intp]:
+        return np.flatnonzero(~np.isnan(self.positions))
+
+
+@dataclass(frozen=True)
+class Settings:
+    preset: str = "standard"
+    device: str = "cpu"
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The method's own, such as RefNet's `backbone`. An unknown one is refused."""
+
+
+@dataclass(frozen=True)
+class State:
+    """A model as data, with no essay's text or n-grams in it."""
+
+    record: dict[str, Any]
+    """JSON: the whole recipe and the small parameters."""
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+
+class Model(Protocol):
+    def estimate(self, texts: Sequence[str], task: int) -> Floats:
+        """Unrounded, uncapped positions on one task's scale, each independent of the others."""
+
+    def state(self) -> State: ...
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: Model
+    held_out: list[Floats]
+    """Per task and essay, an estimate made without that essay's mark, or NaN if there is none."""
+    checked_by: str = "leave-one-out"
+    """How `held_out` was made, for the summary."""
+
+
+class Method(Protocol):
+    """A module with these two functions, named in `registry`."""
+
+    def fit(self, tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
+        """Learn all tasks. Raise AnchormarkError for evidence that the method cannot use."""
+
+    def restore(self, state: State, settings: Settings) -> Model: ...

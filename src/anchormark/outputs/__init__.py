@@ -1,0 +1,1 @@
+"""Stage 6: marks written out as tables, gradebooks and reports."""

@@ -1,0 +1,111 @@
+"""Builds an int8 ONNX graph of a BERT-shaped encoder's first layers from its safetensors."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors import safe_open
+
+# Without VNNI, x86 adds two 8-bit products in 16 bits and saturates. Weights of 7 bits cannot
+# reach that limit, so every CPU does the same integer arithmetic.
+LARGEST_WEIGHT = 63
+
+
+class _Graph:
+    def __init__(self, folder: Path) -> None:
+        self.config = json.loads((folder / "config.json").read_text("utf-8"))
+        self.file = safe_open(folder / "model.safetensors", "np")  # type: ignore[no-untyped-call]
+        self.stored: list[str] = self.file.keys()
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[onnx.TensorProto] = []
+
+    def weight(self, name: str) -> NDArray[np.float32]:
+        # The first BERT checkpoints call a layer norm's weight and bias gamma and beta.
+        older = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
+        key = next(key for key in self.stored if key.endswith((name, older)))
+        return np.asarray(self.file.get_tensor(key), dtype=np.float32)
+
+    def constant(self, value: NDArray[Any]) -> str:
+        self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        domain, _, operator = operator.rpartition(".")
+        output = f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], domain=domain, **attributes))
+        return output
+
+    def dense(self, values: str, name: str) -> str:
+        matrix = self.weight(f"{name}.weight").T
+        scale = np.maximum(np.abs(matrix).max(axis=0), 1e-9) / LARGEST_WEIGHT
+        return self.node(
+            "com.microsoft.DynamicQuantizeMatMul",
+            values,
+            self.constant(np.rint(matrix / scale).astype(np.int8)),
+            self.constant(scale),
+            "",
+            self.constant(self.weight(f"{name}.bias")),
+        )
+
+    def add_and_normalise(self, values: str, residual: str, name: str) -> str:
+        return self.node(
+            "LayerNormalization",
+            self.node("Add", values, residual),
+            self.constant(self.weight(f"{name}.LayerNorm.weight")),
+            self.constant(self.weight(f"{name}.LayerNorm.bias")),
+            epsilon=self.config["layer_norm_eps"],
+        )
+
+    def embeddings(self) -> str:
+        places = self.weight("position_embeddings.weight")
+        if "roberta" in self.config["model_type"]:
+            places = places[self.config["pad_token_id"] + 1 :]
+        places = places + self.weight("token_type_embeddings.weight")[0]
+        table = self.constant(self.weight("word_embeddings.weight").astype(np.float16))
+        words = self.node("Cast", self.node("Gather", table, "tokens"), to=TensorProto.FLOAT)
+        positions = self.node("Gather", self.constant(places), "positions")
+        return self.add_and_normalise(words, positions, "embeddings")
+
+    def layer(self, states: str, number: int) -> tuple[str, str]:
+        name = f"layer.{number}"
+        query, key, value = (
+            self.dense(states, f"{name}.attention.self.{part}")
+            for part in ("query", "key", "value")
+        )
+        mixed = self.node(
+            "com.microsoft.MultiHeadAttention",
+            *(query, key, value, "", "", "attention_bias"),
+            num_heads=self.config["num_attention_heads"],
+        )
+        attended = self.dense(mixed, f"{name}.attention.output.dense")
+        states = self.add_and_normalise(attended, states, f"{name}.attention.output")
+        neurons = self.node("com.microsoft.Gelu", self.dense(states, f"{name}.intermediate.dense"))
+        output = self.dense(neurons, f"{name}.output.dense")
+        return neurons, self.add_and_normalise(output, states, f"{name}.output")
+
+
+def build_graph(folder: Path, readouts: tuple[str, ...], destination: Path) -> None:
+    """Write a graph whose outputs are per-token `states:N` or `neurons:N`, for layer N from 1."""
+    graph = _Graph(folder)
+    states = graph.embeddings()
+    available = {}
+    for number in range(max(int(readout.partition(":")[2]) for readout in readouts)):
+        available[f"neurons:{number + 1}"], states = graph.layer(states, number)
+        available[f"states:{number + 1}"] = states
+    declare = helper.make_tensor_value_info
+    inputs = [
+        declare("tokens", TensorProto.INT64, [1, "length"]),
+        declare("positions", TensorProto.INT64, [1, "length"]),
+        declare("attention_bias", TensorProto.FLOAT, [1, 1, "length", "length"]),
+    ]
+    outputs = [declare(available[readout], TensorProto.FLOAT, None) for readout in readouts]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=9,
+    )
+    onnx.save(model, destination, save_as_external_data=True, location="weights")
