@@ -1,0 +1,1 @@
+"""Benchmarks on real marked essays. Each takes the data folder as an argument."""

@@ -1,0 +1,1 @@
+"""How well marks agree with people, and how fairly."""

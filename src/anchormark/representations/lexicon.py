@@ -1,0 +1,51 @@
+"""How common a word is in a language, and whether it looks like a slip for a commoner one."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+RARE = 3.0
+_COMMON = 3.7
+_SLIP_GAP = 1.7
+
+
+class Lexicon:
+    def __init__(self, language: str) -> None:
+        from wordfreq import available_languages, get_frequency_list
+        from wordfreq.preprocess import preprocess_text
+
+        self.language = language
+        self._fold = preprocess_text
+        buckets = get_frequency_list(language) if language in available_languages() else []
+        # Bucket n holds the words whose frequency is 10 ** (-n / 100).
+        self._zipf = {word: 9 - n / 100 for n, bucket in enumerate(buckets) for word in bucket}
+        self._nearby: dict[str, float] = {}
+        for word, zipf in self._zipf.items():
+            if zipf < _COMMON:
+                break
+            for shortened in _less_one_letter(word):
+                self._nearby.setdefault(shortened, zipf)
+
+    def look_up(self, word: str) -> tuple[float, bool]:
+        """The Zipf frequency (log10 per billion words, 0 if unknown), and if it seems misspelt."""
+        if not self._zipf or not word.replace("'", "").isalpha():
+            return math.nan, False
+        plain = word.isascii() and self.language != "tr"
+        word = word.lower() if plain else self._fold(word, self.language)
+        zipf = self._zipf.get(word)
+        if zipf is None:  # An elision or a possessive, such as l'eau or Dana's.
+            zipf = min(self._zipf.get(part, 0.0) for part in word.split("'"))
+        if zipf >= RARE + 0.5 or not 2 < len(word) < 40:
+            return zipf, zipf == 0
+        neighbour = max(self._nearby.get(form, 0.0) for form in _less_one_letter(word))
+        return zipf, zipf < 1.5 or neighbour - zipf > _SLIP_GAP + (len(word) < 6)
+
+
+def _less_one_letter(word: str) -> Iterator[str]:
+    """Two words that share one of these forms are about one edit apart (Garbe's SymSpell)."""
+    yield word
+    for cut in range(len(word)):
+        yield word[:cut] + word[cut + 1 :]
+
+
+lexicon = cache(Lexicon)
