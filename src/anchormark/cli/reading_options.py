@@ -1,0 +1,46 @@
+"""The options that say where the essays and their marks are, shared by every command."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from anchormark.essays.collection import Collection
+    from anchormark.essays.reading import Columns
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "reading the essays", "Columns are recognised by themselves; name one if that fails."
+    )
+    group.add_argument("--id", metavar="COL", help="the column that identifies each essay")
+    group.add_argument("--text", metavar="COL", help="the column that holds the essays")
+    group.add_argument(
+        "--mark",
+        metavar="COL",
+        action="append",
+        help="the column that holds your marks; repeat it for several traits",
+    )
+    group.add_argument(
+        "--prompt",
+        metavar="COL",
+        help="the column that says which prompt an essay answers; each gets its own scale",
+    )
+    group.add_argument(
+        "--marks",
+        metavar="FILE",
+        type=Path,
+        help="a separate table of marks, joined to the essays by id, file name or student name",
+    )
+
+
+def columns_from(arguments: Namespace) -> "Columns":
+    from anchormark.essays.reading import Columns
+
+    return Columns(arguments.id, arguments.text, tuple(arguments.mark or ()), arguments.prompt)
+
+
+def read_from(arguments: Namespace, path: Path, need_marks: bool = True) -> "Collection":
+    from anchormark.essays.reading import read_essays
+
+    return read_essays(path, columns_from(arguments), arguments.marks, need_marks)

@@ -1,0 +1,203 @@
+"""Recognises the id, text and mark columns from their headers and contents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal
+
+from anchormark.errors import AnchormarkError
+from anchormark.essays import header_names as names
+from anchormark.essays.scale import read_number, tidy_mark
+from anchormark.files.rows import Row, Table, plain, quoted
+
+Role = Literal["id", "text", "mark", "prompt"]
+_LETTER_GRADE = re.compile(r"[A-FU][12]?[+*-]?", re.IGNORECASE)
+_PROSE_CHARACTERS = 60
+_HEADERS_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that the user named. The others are recognised."""
+
+    id: str | None = None
+    text: str | None = None
+    marks: tuple[str, ...] = ()
+    prompt: str | None = None
+
+
+class UnclearColumnError(AnchormarkError):
+    """A column is missing or has rivals. Carries what a form needs in order to ask."""
+
+    def __init__(
+        self, message: str, role: Role, headers: Sequence[str], candidates: Sequence[str] = ()
+    ) -> None:
+        super().__init__(message)
+        self.role = role
+        self.headers = tuple(headers)
+        self.candidates = tuple(candidates)
+
+
+class Recogniser:
+    """Gives each role a column, judging by a table's first rows. No column is given twice."""
+
+    def __init__(self, table: Table, sample: Sequence[Row], columns: Columns) -> None:
+        self.table = table
+        self.size = len(sample)
+        self.notes: list[str] = []
+        self.plain = [plain(re.sub(r" \(\d\)$", "", header)) for header in table.headers]
+        self.values = [
+            [value for row in sample if (value := row.cells[at].strip())]
+            for at in range(len(table.headers))
+        ]
+        self.free = list(range(len(table.headers)))
+        self.named: dict[Role, list[int]] = {}
+        given: dict[Role, Sequence[str | None]] = {
+            "text": [columns.text],
+            "id": [columns.id],
+            "mark": list(dict.fromkeys(columns.marks)),
+            "prompt": [columns.prompt],
+        }
+        for role, headers in given.items():
+            self.named[role] = [self._named(role, name) for name in headers if name is not None]
+
+    def text(self) -> int:
+        if self.named["text"]:
+            return self.named["text"][0]
+        worded = [at for at in self._called(names.TEXT) if not self._holds_numbers(at)]
+        prose = [at for at in self.free if self._holds_prose(at)]
+        unnamed = [
+            at
+            for at in prose
+            if self.plain[at] not in names.PROMPT
+            and names.NOT_TEXT_WORDS.isdisjoint(self.plain[at].split())
+        ]
+        outright = [at for at in worded if self.plain[at] in ("text", "essay")]
+        found = [at for at in worded if at in prose] or outright or unnamed or worded
+        self._check_has_header(found)
+        if not found:
+            raise self._missing("text", "has no column of essays")
+        return self._only("text", found)
+
+    def id(self) -> int | None:
+        if self.named["id"]:
+            return self.named["id"][0]
+        for preferred in names.IDS_BY_PREFERENCE:
+            if found := [at for at in self._called(preferred) if self.values[at]]:
+                return self._only("id", found)
+        distinct = [at for at in self.free if len(set(self.values[at])) == self.size]
+        found = [at for at in distinct if "id" in self.plain[at].split()]
+        if not found and 0 in distinct and not self._holds_prose(0):
+            found = [0] if self.plain[0] not in names.KNOWN | names.MARK_WORDS else []
+        return self._only("id", found) if found else None
+
+    def prompt(self) -> int | None:
+        if self.named["prompt"]:
+            return self.named["prompt"][0]
+        if found := self._called(frozenset({"essay set"})):
+            return self._only("prompt", found)
+        for at in self._called(names.PROMPT):
+            if len(set(self.values[at])) > 1:
+                self.notes.append(
+                    f"The column {quoted(self.table.headers[at])} seems to hold several prompts, "
+                    "but all essays were treated as one set. Name it with --prompt to mark each "
+                    "prompt on its own scale."
+                )
+        return None
+
+    def marks(self, needed: bool) -> list[int]:
+        if self.named["mark"]:
+            return self.named["mark"]
+        found = [at for at in self._called(names.MARK) if not self._holds_prose(at)]
+        possible = [
+            at
+            for at in self.free
+            if names.NOT_MARK_WORDS.isdisjoint(self.plain[at].split()) and self._holds_marks(at)
+        ]
+        found += [at for at in possible if self.plain[at] == "note"]
+        found = found or [
+            at
+            for at in self.free
+            if not names.MARK_WORDS.isdisjoint(re.findall(r"[^\d ]+", self.plain[at]))
+            and at in possible
+            and (needed or not names.MARK.isdisjoint(self.plain[at].split()))
+        ]
+        if needed:
+            if not (found := found or possible):
+                raise self._missing("mark", "has no column of marks")
+        elif len(found) > 1:
+            self.notes.append(
+                f"No marks were taken, as they could be in {self._listed(found, 'or')}. "
+                "Name the column with --mark to keep your own marks."
+            )
+            return []
+        return [self._only("mark", found)] if found else []
+
+    def _named(self, role: Role, header: str) -> int:
+        at = self.table.find(header)
+        if at is None:
+            raise self._missing(role, f"has no column {quoted(header)}")
+        if at not in self.free:
+            raise self._missing(role, f"cannot use the column {quoted(header)} for two things")
+        return self._only(role, [at])
+
+    def _called(self, headers: frozenset[str]) -> list[int]:
+        return [at for at in self.free if self.plain[at] in headers]
+
+    def _holds_prose(self, at: int) -> bool:
+        values = self.values[at]
+        return bool(values) and median(map(len, values)) >= _PROSE_CHARACTERS
+
+    def _holds_numbers(self, at: int) -> bool:
+        values = self.values[at]
+        return 2 * sum(bool(read_number(value)) for value in values) > len(values)
+
+    def _holds_marks(self, at: int) -> bool:
+        marks = [tidy_mark(value[:50]) for value in self.values[at]]
+        return 2 * sum(bool(read_number(m) or _LETTER_GRADE.fullmatch(m)) for m in marks) > len(
+            marks
+        )
+
+    def _check_has_header(self, texts: list[int]) -> None:
+        headers = self.table.headers
+        if names.KNOWN.isdisjoint(self.plain) and any(
+            len(headers[at]) >= _PROSE_CHARACTERS for at in texts
+        ):
+            raise UnclearColumnError(
+                f"{self.table.name} seems to have no header row: it starts with "
+                f"{quoted(headers[texts[0]])}. Add a first row such as id,text,mark. If that is "
+                "the header, name the column with --text.",
+                "text",
+                headers,
+                [headers[at] for at in texts],
+            )
+
+    def _only(self, role: Role, found: list[int]) -> int:
+        if len(found) > 1:
+            candidates = [self.table.headers[at] for at in found]
+            raise UnclearColumnError(
+                f"{self.table.name}: the {role} column could be {self._listed(found, 'or')}. "
+                f"Name it with --{role}, such as --{role} {quoted(candidates[0])}.",
+                role,
+                self.table.headers,
+                candidates,
+            )
+        self.free.remove(found[0])
+        return found[0]
+
+    def _missing(self, role: Role, fault: str) -> UnclearColumnError:
+        present = self._listed(range(len(self.table.headers)), "and")
+        other_way = ", or give a table of marks with --marks" if role == "mark" else ""
+        return UnclearColumnError(
+            f"{self.table.name} {fault}. Its columns are {present}. Name the {role} column with "
+            f"--{role}{other_way}.",
+            role,
+            self.table.headers,
+        )
+
+    def _listed(self, places: Sequence[int], last_word: str) -> str:
+        shown = [quoted(self.table.headers[at]) for at in places[:_HEADERS_LISTED]]
+        if len(places) > len(shown):
+            shown.append(f"{len(places) - len(shown)} more")
+        return f" {last_word} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

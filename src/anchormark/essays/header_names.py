@@ -1,0 +1,59 @@
+"""What people call their columns, in the form that `files.rows.plain` gives."""
+
+from anchormark.files.rows import plain
+
+
+def _names(listed: str) -> frozenset[str]:
+    return frozenset(plain(name) for name in listed.split(","))
+
+
+TEXT = _names(
+    "text,texts,essay,essays,essay text,essaytext,full text,fulltext,response,response text,"
+    "student response,answer,answer text,submission,online text,body,content,writing,composition,"
+    "script,document,aufsatz,antwort,texteingabe online,texte,texte en ligne,rédaction,réponse,"
+    "dissertation,texto,texto en línea,ensayo,redacción,respuesta,redação,resposta,testo,tekst,"
+    "opstel,текст,сочинение,作文"
+)
+FILE = _names("file,filename,file name,document name,datei,dateiname,fichier,archivo,arquivo")
+EMAIL = _names("email,e-mail,email address,e-mail address,e-mail-adresse,courriel,correo")
+PERSON = _names(
+    "name,full name,student,student name,pupil,pupil name,learner,candidate,author,"
+    "vollständiger name,schüler,nom,nom complet,élève,nombre,nombre completo,alumno,estudiante,"
+    "nome,nome completo,aluno,naam,leerling,имя,姓名"
+)
+FIRST_NAME = _names("first name,firstname,given name,forename,vorname,prénom")
+LAST_NAME = _names("last name,lastname,surname,family name,nachname,nom de famille,apellidos")
+IDS_BY_PREFERENCE = (
+    _names("id"),
+    _names(
+        "essay id,essayid,text id,response id,submission id,script id,essay number,essay no,"
+        "identifier,identifiant,identificador,kennung,编号"
+    ),
+    _names(
+        "student id,studentid,student number,student no,pupil id,candidate id,candidate number,"
+        "candidate no,user id,id number,matrikelnummer,matrícula,学号"
+    ),
+    FILE,
+    _names("username,user name,login"),
+    EMAIL,
+    PERSON,
+)
+MARK = _names(
+    "mark,marks,score,scores,grade,grades,points,final mark,final score,final grade,total mark,"
+    "total score,overall mark,overall score,overall grade,holistic score,holistic essay score,"
+    "essay score,essay mark,essay grade,domain1_score,bewertung,punkte,nota,calificación,"
+    "puntuación,pontuação,voto,cijfer,ocena,оценка,балл,分数,成绩"
+)
+MARK_WORDS = MARK | _names("note,overall,total,rating,band,cefr,level,label,result,rater,marker")
+NOT_MARK_WORDS = _names(
+    "id,max,maximum,possible,changed,modified,date,time,timestamp,age,year,class,group,section,"
+    "set,prompt,task,question,words,count,length,attempt,fold,split,gender,sex,number,no,index,"
+    "unnamed,estimate,low,high,review,comment,comments,feedback,name"
+)
+NOT_TEXT_WORDS = _names(
+    "feedback,comment,comments,notes,remarks,rubric,instructions,kommentar,commentaire,comentarios"
+)
+PROMPT = _names("prompt,prompt id,prompt name,essay set,question,task,topic,assignment")
+KNOWN = frozenset[str]().union(
+    TEXT, MARK, PROMPT, FIRST_NAME, LAST_NAME, _names("timestamp,note"), *IDS_BY_PREFERENCE
+)

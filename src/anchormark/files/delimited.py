@@ -1,0 +1,151 @@
+"""CSV and TSV. `csv.Sniffer` is not used: on essays it picks letters as separators."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from anchormark.errors import AnchormarkError
+from anchormark.files import limits
+from anchormark.files.rows import ROWS_SEARCHED_FOR_HEADER, Row, header_place, is_filled, quoted
+from anchormark.files.text import open_text
+
+_STATED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_WHOLLY_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
+_SAMPLE_CHARACTERS = 300_000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    padded: bool = False
+    """Whether spaces follow the separator, as in a file typed by hand."""
+    escape: str | None = None
+    width: int = 0
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    lines: list[str]
+    """The text that the cells came from."""
+    broken: bool = False
+
+
+def grid(path: Path, expected: Collection[str]) -> Iterator[Row]:
+    with open_text(path) as file:
+        lines = bounded_lines(path.name, iter(lambda: file.readline(limits.ROW_CHARACTERS), ""))
+        sample, size = [], 0
+        while size < _SAMPLE_CHARACTERS and (line := next(lines, "")):
+            sample.append(line)
+            size += len(line)
+        dialect = dialect_of(sample, expected, path.suffix)
+        for number, record in enumerate(records(chain(sample, lines), dialect), 1):
+            if record.broken:
+                raise broken_quotes(f"{path.name}, row {number}", record)
+            if number > 1 or not _STATED_SEPARATOR.fullmatch(record.lines[0]):
+                yield Row(number, record.cells)
+
+
+def broken_quotes(where: str, record: Record) -> AnchormarkError:
+    return AnchormarkError(
+        f"{where}: the quotation marks do not pair up in the row that starts "
+        f'{quoted(record.lines[0])}. Inside a quoted cell, write each " twice. If the file was '
+        "cut off, save it again."
+    )
+
+
+def bounded_lines(name: str, lines: Iterable[str]) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if len(line) >= limits.ROW_CHARACTERS:
+            raise AnchormarkError(
+                f"{name}, line {number} is over the limit of {limits.ROW_CHARACTERS:,} "
+                "characters. Save the file with one row per essay."
+            )
+        yield line
+
+
+def dialect_of(sample: list[str], expected: Collection[str], suffix: str) -> Dialect:
+    """The dialect under which the first rows best fit their header."""
+    stated = _STATED_SEPARATOR.fullmatch(sample[0]) if sample else None
+    separators = stated[1] if stated else ",;\t|" if suffix.lower() == ".csv" else "\t,;|"
+    dialects = [
+        Dialect(separator, padded, escape)
+        for separator in separators
+        for padded, escape in ((False, None), (True, None), (False, "\\"))
+    ]
+    fits = [_fit(sample[bool(stated) :], dialect, expected) for dialect in dialects]
+    return max(fits, key=lambda fit: fit[0])[1]
+
+
+def _fit(sample: list[str], dialect: Dialect, expected: Collection[str]) -> tuple[float, Dialect]:
+    filled = (record for record in records(sample, dialect) if is_filled(record.cells))
+    first = list(islice(filled, 5 * ROWS_SEARCHED_FOR_HEADER))
+    if not first:
+        return 0, dialect
+    place = header_place([record.cells for record in first[:ROWS_SEARCHED_FOR_HEADER]], expected)
+    width = len(first[place].cells)
+    fit = sum(
+        sum(map(len, record.lines)) * (1 if len(record.cells) == width else 0.9)
+        for record in first[place:]
+        if not record.broken and min(2, width) <= len(record.cells) <= width
+        if dialect.separator == "\t" or not any(cell.startswith(' "') for cell in record.cells)
+    ) / sum(sum(map(len, record.lines)) for record in first)
+    if width == 1:
+        fit /= 100 if any(sign in first[place].cells[0] for sign in ",;\t|") else 2
+    return fit, Dialect(dialect.separator, dialect.padded, dialect.escape, width)
+
+
+def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
+    """Split lines into cells. In a TSV file a quotation mark may be just part of an essay."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
+    unread, again = iter(lines), deque[str]()
+
+    def feed(taken: list[str]) -> Iterator[str]:
+        yield taken[0]
+        while line := again.popleft() if again else next(unread, ""):
+            taken.append(line)
+            yield line
+
+    while line := again.popleft() if again else next(unread, ""):
+        taken = [line]
+        if '"' not in line and not (dialect.padded or dialect.escape):
+            yield Record(line.rstrip("\r\n").split(dialect.separator), taken)
+            continue
+        reader = csv.reader(
+            feed(taken),
+            delimiter=dialect.separator,
+            skipinitialspace=dialect.padded,
+            escapechar=dialect.escape,
+            strict=True,
+        )
+        try:
+            cells = next(reader)
+        except csv.Error:
+            cells = None
+        if cells is not None and not (len(taken) > 1 and _are_whole_rows(taken, dialect)):
+            yield Record(cells, taken)
+            continue
+        again.extendleft(reversed(taken[1:]))
+        bare = [_unquoted(cell) for cell in line.rstrip("\r\n").split(dialect.separator)]
+        whole = len(taken) == 1 or len(bare) >= dialect.width
+        yield Record(bare, [line], broken=dialect.separator != "\t" or not whole)
+
+
+def _are_whole_rows(lines: list[str], dialect: Dialect) -> bool:
+    """Whether one essay's opening quote and a later one's inch sign have swallowed rows."""
+    rows = [line for line in lines if not line.isspace()]
+    tabs = (dialect.width or lines[0].count("\t") + 1) - 1
+    return (
+        dialect.separator == "\t"
+        and tabs > 0
+        and all(row.count("\t") == tabs and not row[0].isspace() for row in rows)
+    )
+
+
+def _unquoted(cell: str) -> str:
+    match = _WHOLLY_QUOTED.fullmatch(cell)
+    return match[1].replace('""', '"') if match else cell

@@ -1,0 +1,131 @@
+"""Writes marks as CSV, TSV, xlsx or JSON Lines, by the output's extension."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from anchormark.errors import AnchormarkError
+from anchormark.essays.collection import Collection
+from anchormark.files.atomic import replacing
+from anchormark.marks.result import Result
+
+Cell = str | int | float | None
+Rows = Iterable[Sequence[Cell]]
+Batch = tuple[Collection, Mapping[str, Sequence[Result]]]
+RESULT_COLUMNS = ("mark", "estimate", "low", "high", "source", "flags", "review")
+_FORMULA = re.compile(r"(?![+-]\d+(?:[.,]\d+)?\Z)(?:[\t\r]|\s*[=+\-@])")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in _WRITERS:
+        raise AnchormarkError(
+            f"Cannot tell which format {path} should have. End its name in {', '.join(_WRITERS)}."
+        )
+
+
+def write_marks(path: Path, batches: Iterable[Batch]) -> None:
+    """Write one row per essay. Each batch has its essays' results by trait."""
+    check_format(path)
+    remaining = iter(batches)
+    first = next(remaining, (Collection("", ()), {"mark": ()}))
+    traits = list(first[1])
+    others = list(dict.fromkeys(name for essay in first[0].essays for name in essay.cells))
+    rows = (
+        [
+            essay.id,
+            *(cell for result in results for cell in _result_cells(result)),
+            *(essay.cells.get(name, "") for name in others),
+        ]
+        for collection, by_trait in chain([first], remaining)
+        for essay, *results in zip(
+            collection.essays, *map(by_trait.__getitem__, traits), strict=True
+        )
+    )
+    write_table(path, _headers(traits, others), rows)
+
+
+def write_table(path: Path, headers: Sequence[str], rows: Rows) -> None:
+    """Write any table, whole or not at all, with its text kept as text."""
+    check_format(path)
+    with replacing(path) as draft:
+        _WRITERS[path.suffix.lower()](draft, headers, rows)
+
+
+def _headers(traits: list[str], others: list[str]) -> list[str]:
+    prefixes = [f"{trait}_" for trait in traits] if len(traits) > 1 else [""] * len(traits)
+    headers = ["id", *(prefix + column for prefix in prefixes for column in RESULT_COLUMNS)]
+    ours = {header.casefold() for header in headers}
+    taken = set(others)
+    for name in others:
+        if name.casefold() in ours:
+            while name.casefold() in ours or name in taken:
+                name = f"input_{name}"
+            taken.add(name)
+        headers.append(name)
+    return headers
+
+
+def _result_cells(result: Result) -> list[Cell]:
+    estimate = None if result.estimate is None else round(float(result.estimate), 6) + 0.0
+    flags = "; ".join(flag.message for flag in result.flags)
+    review = round(float(result.review), 3)
+    return [result.mark, estimate, result.low, result.high, result.source, flags, review]
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet shows a cell that starts with an apostrophe, and never runs it."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _write_delimited(separator: str, path: Path, headers: Sequence[str], rows: Rows) -> None:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        writer = csv.writer(file, delimiter=separator)
+        writer.writerows(map(_inert, row) for row in chain([headers], rows))
+
+
+def _write_json_lines(path: Path, headers: Sequence[str], rows: Rows) -> None:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        for row in rows:
+            line = json.dumps(dict(zip(headers, row, strict=True)), ensure_ascii=False)
+            # Some programs take these for the end of a line.
+            file.write(re.sub("[\x85\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", line) + "\n")
+
+
+def _write_workbook(path: Path, headers: Sequence[str], rows: Rows) -> None:
+    import xlsxwriter
+
+    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
+    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as workbook:
+        sheet = workbook.add_worksheet("Marks")
+        sheet.freeze_panes(1, 1)
+        sheet.set_row(0, None, workbook.add_format({"bold": True}))
+        for at, header in enumerate(headers):
+            sheet.set_column(at, at, 50 if header.endswith("flags") else max(10, len(header) + 2))
+        for number, at, cell in _filled_cells(chain([headers], rows)):
+            if isinstance(cell, str):
+                refused = sheet.write_string(number, at, _LONE_SURROGATE.sub("\ufffd", cell))
+            else:
+                refused = sheet.write_number(number, at, cell)
+            if refused:
+                raise AnchormarkError(
+                    f"Row {number + 1}, column '{headers[at]}' does not fit in a workbook, which "
+                    "holds 1,048,576 rows and 32,767 characters a cell. Write a .csv file instead."
+                )
+
+
+def _filled_cells(rows: Rows) -> Iterator[tuple[int, int, str | float]]:
+    for number, row in enumerate(rows):
+        yield from ((number, at, c) for at, c in enumerate(row) if c is not None and c != "")
+
+
+_WRITERS: dict[str, Callable[[Path, Sequence[str], Rows], None]] = {
+    ".csv": partial(_write_delimited, ","),
+    ".tsv": partial(_write_delimited, "\t"),
+    ".xlsx": _write_workbook,
+    ".jsonl": _write_json_lines,
+}
