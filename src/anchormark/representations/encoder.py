@@ -6,7 +6,7 @@ vectors then never depend on its neighbours.
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache as remembered
 from itertools import accumulate
@@ -20,7 +20,7 @@ from anchormark.representations.encoder_files import GRAPH_VERSION, prepared_fol
 from anchormark.representations.encoder_spec import EncoderSpec
 
 Vectors = NDArray[np.float16]
-_ESSAYS_PER_SAVE = 64
+_ENTRIES_PER_SAVE = 64
 _TOKENS_PER_CALL = 128
 
 
@@ -91,27 +91,45 @@ def usable_cores() -> int:
 
 def piece_vectors(essays: Sequence[Sequence[str]], spec: EncoderSpec) -> list[Vectors]:
     """For each essay, given as one or more pieces such as sentences, a vector per piece."""
-    recipe = repr((GRAPH_VERSION, spec.repository, spec.revision, spec.readouts, spec.window))
-    keys = [cache.key_of(recipe, json.dumps(list(pieces))) for pieces in essays]
-    found = cache.fetch(keys)
-    missing = {key: pieces for key, pieces in zip(keys, essays, strict=True) if key not in found}
-    if missing:
-        pool = ThreadPoolExecutor(usable_cores())
-        unsaved = {}
-        try:
-            encoded = pool.map(_encoder(spec).means, missing.values())
-            for key, vectors in zip(missing, track(encoded, "Reading", len(missing)), strict=True):
-                found[key] = unsaved[key] = vectors.tobytes()
-                if len(unsaved) == _ESSAYS_PER_SAVE:
-                    cache.store(unsaved)
-                    unsaved = {}
-        finally:
-            pool.shutdown(cancel_futures=True)
-            cache.store(unsaved)
-    return [
-        np.frombuffer(found[key], np.float16).reshape(len(pieces), -1)
-        for key, pieces in zip(keys, essays, strict=True)
+    # Each layer has its own entry, so that a deep reading also serves a shallow one.
+    recipes = [
+        repr((GRAPH_VERSION, spec.repository, spec.revision, layer, spec.window))
+        for layer in spec.layers
     ]
+    texts = (json.dumps(list(pieces)) for pieces in essays)
+    keys = [tuple(cache.key_of(recipe, text) for recipe in recipes) for text in texts]
+    found = cache.fetch([key for essay_keys in keys for key in essay_keys])
+    missing = {
+        essay_keys: pieces
+        for essay_keys, pieces in zip(keys, essays, strict=True)
+        if not all(key in found for key in essay_keys)
+    }
+    if missing:
+        found |= _encode_and_store(missing, spec)
+    return [
+        np.hstack([np.frombuffer(found[key], np.float16).reshape(len(pieces), -1) for key in own])
+        for own, pieces in zip(keys, essays, strict=True)
+    ]
+
+
+def _encode_and_store(
+    essays: Mapping[tuple[bytes, ...], Sequence[str]], spec: EncoderSpec
+) -> dict[bytes, bytes]:
+    entries: dict[bytes, bytes] = {}
+    unsaved: dict[bytes, bytes] = {}
+    pool = ThreadPoolExecutor(usable_cores())
+    try:
+        encoded = pool.map(_encoder(spec).means, essays.values())
+        for keys, vectors in zip(essays, track(encoded, "Reading", len(essays)), strict=True):
+            for key, layer in zip(keys, np.hsplit(vectors, len(keys)), strict=True):
+                entries[key] = unsaved[key] = layer.tobytes()
+            if len(unsaved) >= _ENTRIES_PER_SAVE:
+                cache.store(unsaved)
+                unsaved = {}
+    finally:
+        pool.shutdown(cancel_futures=True)
+        cache.store(unsaved)
+    return entries
 
 
 def essay_vectors(texts: Sequence[str], spec: EncoderSpec) -> Vectors:

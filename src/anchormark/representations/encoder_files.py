@@ -17,7 +17,7 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 def prepared_folder(spec: EncoderSpec) -> Path:
     """A folder with `graph.onnx` and `tokenizer.json`. Once it exists, no network is used."""
-    identity = repr((GRAPH_VERSION, spec.repository, spec.revision, spec.readouts))
+    identity = repr((GRAPH_VERSION, spec.repository, spec.revision, spec.layers))
     name = hashlib.sha256(identity.encode()).hexdigest()[:16]
     folder = user_cache_path("anchormark") / "encoders" / name
     if not folder.exists():
@@ -40,7 +40,7 @@ def _prepare(spec: EncoderSpec, source: Path, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch) / "draft"
         draft.mkdir()
-        build_graph(source, spec.readouts, draft / "graph.onnx")
+        build_graph(source, spec.layers, draft / "graph.onnx")
         shutil.copyfile(source / "tokenizer.json", draft / "tokenizer.json")
         try:
             draft.rename(folder)

@@ -70,7 +70,7 @@ class _Graph:
         positions = self.node("Gather", self.constant(places), "positions")
         return self.add_and_normalise(words, positions, "embeddings")
 
-    def layer(self, states: str, number: int) -> tuple[str, str]:
+    def layer(self, states: str, number: int) -> str:
         name = f"layer.{number}"
         query, key, value = (
             self.dense(states, f"{name}.attention.self.{part}")
@@ -85,24 +85,22 @@ class _Graph:
         states = self.add_and_normalise(attended, states, f"{name}.attention.output")
         neurons = self.node("com.microsoft.Gelu", self.dense(states, f"{name}.intermediate.dense"))
         output = self.dense(neurons, f"{name}.output.dense")
-        return neurons, self.add_and_normalise(output, states, f"{name}.output")
+        return self.add_and_normalise(output, states, f"{name}.output")
 
 
-def build_graph(folder: Path, readouts: tuple[str, ...], destination: Path) -> None:
-    """Write a graph whose outputs are per-token `states:N` or `neurons:N`, for layer N from 1."""
+def build_graph(folder: Path, layers: tuple[int, ...], destination: Path) -> None:
+    """Write a graph whose outputs are the token states after each of `layers`."""
     graph = _Graph(folder)
-    states = graph.embeddings()
-    available = {}
-    for number in range(max(int(readout.partition(":")[2]) for readout in readouts)):
-        available[f"neurons:{number + 1}"], states = graph.layer(states, number)
-        available[f"states:{number + 1}"] = states
+    states = [graph.embeddings()]
+    for number in range(max(layers)):
+        states.append(graph.layer(states[-1], number))
     declare = helper.make_tensor_value_info
     inputs = [
         declare("tokens", TensorProto.INT64, [1, "length"]),
         declare("positions", TensorProto.INT64, [1, "length"]),
         declare("attention_bias", TensorProto.FLOAT, [1, 1, "length", "length"]),
     ]
-    outputs = [declare(available[readout], TensorProto.FLOAT, None) for readout in readouts]
+    outputs = [declare(states[layer], TensorProto.FLOAT, None) for layer in layers]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],

@@ -9,8 +9,8 @@ class EncoderSpec:
     repository: str
     """A name on the Hugging Face hub, or a folder."""
     revision: str
-    readouts: tuple[str, ...]
-    """`states:N` is layer N's output; `neurons:N` is the activity inside its feed-forward part."""
+    layers: tuple[int, ...]
+    """Whose outputs are read, side by side, counting from 1. Later layers are never run."""
     window: int
     """The most tokens read at once. Longer texts take several windows."""
     megabytes: int = 0
@@ -19,15 +19,25 @@ class EncoderSpec:
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "EncoderSpec":
-        return cls(**{**record, "readouts": tuple(record["readouts"])})
+        return cls(**{**record, "layers": tuple(record["layers"])})
 
 
 # Apache 2.0. RefNet's sentence vectors come from its penultimate layer.
 BERT = EncoderSpec(
     "google-bert/bert-base-uncased",
     "86b5e0934494bd15c9632b12f734a8a67f723594",
-    ("states:11",),
+    (11,),
     window=512,
     megabytes=441,
     sha256="68d45e234eb4a928074dfd868cead0219ab85354cc53d20e772753c6bb9169d3",
+)
+
+# Apache 2.0.
+ENGLISH = EncoderSpec(
+    "distilbert/distilroberta-base",
+    "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+    (2, 3, 4),
+    window=128,
+    megabytes=333,
+    sha256="2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
 )
