@@ -32,12 +32,14 @@ def add_reading_options(parser: ArgumentParser) -> None:
         type=Path,
         help="a separate table of marks, joined to the essays by id, file name or student name",
     )
+    group.add_argument("--sheet", metavar="NAME", help="the sheet to read, in a workbook")
 
 
 def columns_from(arguments: Namespace) -> "Columns":
     from anchormark.essays.reading import Columns
 
-    return Columns(arguments.id, arguments.text, tuple(arguments.mark or ()), arguments.prompt)
+    marks = tuple(arguments.mark or ())
+    return Columns(arguments.id, arguments.text, marks, arguments.prompt, arguments.sheet)
 
 
 def read_from(arguments: Namespace, path: Path, need_marks: bool = True) -> "Collection":

@@ -17,6 +17,10 @@ class Essay:
     """Why the essay could not be read or chosen. It is then held."""
     cells: Mapping[str, str] = field(default_factory=dict)
     """The user's other columns, which come along to the output."""
+    aliases: tuple[str, ...] = ()
+    """What else a table of marks or a gradebook may call it: its file's or its student's name."""
+    lms: str = ""
+    """`Moodle`, `Canvas` or `Blackboard`, if the id is that system's own."""
 
 
 @dataclass(frozen=True)
@@ -26,3 +30,5 @@ class Collection:
     mark_columns: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """What the summary should say of the reading, such as the columns that were taken."""
+    numbered: bool = False
+    """True if the ids are only row numbers, which mean nothing in another table."""

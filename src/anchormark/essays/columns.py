@@ -9,7 +9,7 @@ from typing import Literal
 from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
 from anchormark.essays.scale import read_number, tidy_mark
-from anchormark.files.rows import Row, Table, plain, quoted
+from anchormark.files.rows import Row, Table, listed, plain, quoted
 
 Role = Literal["id", "text", "mark", "prompt"]
 _LETTER_GRADE = re.compile(r"[A-FU][12]?[+*-]?", re.IGNORECASE)
@@ -25,6 +25,8 @@ class Columns:
     text: str | None = None
     marks: tuple[str, ...] = ()
     prompt: str | None = None
+    sheet: str | None = None
+    """Of a workbook that has several."""
 
 
 class UnclearColumnError(AnchormarkError):
@@ -197,7 +199,4 @@ class Recogniser:
         )
 
     def _listed(self, places: Sequence[int], last_word: str) -> str:
-        shown = [quoted(self.table.headers[at]) for at in places[:_HEADERS_LISTED]]
-        if len(places) > len(shown):
-            shown.append(f"{len(places) - len(shown)} more")
-        return f" {last_word} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+        return listed([self.table.headers[at] for at in places], last_word, _HEADERS_LISTED)

@@ -1,100 +1,101 @@
 """Turns a table's rows into essays."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from anchormark.errors import AnchormarkError
-from anchormark.essays.collection import Essay
+from anchormark.essays import name_block
+from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.columns import Columns, Recogniser
 from anchormark.files import limits
+from anchormark.files.documents import tidy_paragraphs
 from anchormark.files.rows import Row, Table, quoted
 
 ROWS_JUDGED = 1000
+_ESSAYS_PER_BATCH = 1000
 _MOST_WORDS_IN_AN_ID = 15
+_HTML_OPENING = re.compile(r"<(?:p|div|h[1-6]|html)[ >]")
 
 
-@dataclass(frozen=True)
-class Reading:
-    """A collection whose essays are still to be read."""
-
-    name: str
-    essays: Iterator[Essay]
-    mark_columns: tuple[str, ...]
-    notes: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Layout:
-    id: int | None
-    text: int | None
-    marks: list[int]
-    prompt: int | None
-
-
-def table_essays(
-    table: Table, columns: Columns, need_marks: bool, has_text: bool = True
-) -> Reading:
-    """One essay per row. A table of marks alone (`has_text` false) gives essays with no text."""
+def table_essays(table: Table, columns: Columns, need_marks: bool | None) -> Iterator[Collection]:
+    """The essays in batches. `need_marks` is None when the marks are in another table."""
     sample = list(islice(table.rows, ROWS_JUDGED))
     if not sample:
         raise AnchormarkError(f"{table.name} has a header but no rows. Add one row per essay.")
-    recogniser = Recogniser(table, sample, columns)
-    text = recogniser.text() if has_text else None
-    identity, prompt = recogniser.id(), recogniser.prompt()
-    layout = Layout(identity, text, recogniser.marks(need_marks), prompt)
-    return Reading(
-        table.name,
-        _essays(table, chain(sample, table.rows), layout),
-        tuple(table.headers[at] for at in layout.marks),
-        (*table.notes, _columns_taken(table, layout), *recogniser.notes),
-    )
+    reader = _RowReader(table, Recogniser(table, sample, columns), need_marks)
+    rows = chain(sample, table.rows)
+    while essays := tuple(map(reader.essay, islice(rows, _ESSAYS_PER_BATCH))):
+        marks = tuple(reader.marks.values())
+        yield Collection(table.name, essays, marks, tuple(reader.notes.values()), reader.id is None)
 
 
-def _columns_taken(table: Table, layout: Layout) -> str:
-    roles = [("ids", layout.id), ("essays", layout.text), ("prompts", layout.prompt)]
-    roles += [("marks", at) for at in layout.marks]
+def columns_taken(
+    table: Table, id_: int | None, text: int | None, prompt: int | None, marks: Sequence[int]
+) -> str:
+    roles = [("ids", id_), ("essays", text), ("prompts", prompt), *(("marks", at) for at in marks)]
     taken = [f"{role} from {quoted(table.headers[at])}" for role, at in roles if at is not None]
-    numbered = " It has no id column, so its rows are numbered from 1." * (layout.id is None)
+    numbered = " It has no id column, so its rows are numbered from 1." if id_ is None else ""
     return f"{table.name}: {', '.join(taken)}.{numbered}"
 
 
-def _essays(table: Table, rows: Iterator[Row], layout: Layout) -> Iterator[Essay]:
-    marks = [(at, table.headers[at]) for at in layout.marks]
-    taken = {layout.id, layout.text, *layout.marks}
-    others = [(at, header) for at, header in enumerate(table.headers) if at not in taken]
-    first_rows: dict[str, int] = {}
-    for count, row in enumerate(rows, 1):
-        cells, where = row.cells, table.where(row)
-        identity = str(count) if layout.id is None else cells[layout.id].strip()
-        identity = identity or f"row {row.number}"
-        if first_rows.setdefault(identity, row.number) != row.number:
-            raise AnchormarkError(
-                f"{where}: the id {quoted(identity)} is also in row {first_rows[identity]}. Give "
-                "each essay its own id, or name another id column with --id."
-            )
-        if identity.count(" ") >= _MOST_WORDS_IN_AN_ID:
-            raise AnchormarkError(
-                f"{where}: the id {quoted(identity)} looks like part of an essay. Put double "
-                "quotes around an essay that has line breaks, or name the id column with --id."
-            )
-        text, problem = within_limit("" if layout.text is None else cells[layout.text])
-        yield Essay(
-            identity,
+class _RowReader:
+    def __init__(self, table: Table, recogniser: Recogniser, need_marks: bool | None) -> None:
+        self.table = table
+        self.text, self.id, self.prompt = recogniser.text(), recogniser.id(), recogniser.prompt()
+        marks = [] if need_marks is None else recogniser.marks(need_marks)
+        self.marks = {at: table.headers[at] for at in marks}
+        taken = {self.id, self.text, *marks}
+        self.others = {at: header for at, header in enumerate(table.headers) if at not in taken}
+        summary = columns_taken(table, self.id, self.text, self.prompt, marks)
+        # By kind, so that each thing is said once.
+        self.notes = {note: note for note in (*table.notes, summary, *recogniser.notes)}
+        self.row_of_id: dict[str, int] = {}
+
+    def essay(self, row: Row) -> Essay:
+        cells, where = row.cells, self.table.where(row)
+        text, problem = "", ""
+        try:
+            text = self._text(cells[self.text], where)
+        except AnchormarkError as error:
+            problem = str(error).removesuffix(".")
+        return Essay(
+            self._id(row, where),
             text,
             where,
-            {header: cells[at].strip() for at, header in marks},
-            "" if layout.prompt is None else cells[layout.prompt].strip(),
+            {header: cells[at].strip() for at, header in self.marks.items()},
+            "" if self.prompt is None else cells[self.prompt].strip(),
             problem,
-            {header: cells[at] for at, header in others},
+            {header: cells[at] for at, header in self.others.items()},
         )
 
+    def _id(self, row: Row, where: str) -> str:
+        id_ = str(len(self.row_of_id) + 1) if self.id is None else row.cells[self.id].strip()
+        if not id_:
+            id_ = f"row {row.number}"
+            self.notes.setdefault("blank", f"A blank id became its row's number, as in {where}.")
+        if self.row_of_id.setdefault(id_, row.number) != row.number:
+            raise AnchormarkError(
+                f"{where}: the id {quoted(id_)} is also in row {self.row_of_id[id_]}. Give each "
+                "essay its own id, or name another id column with --id."
+            )
+        if id_.count(" ") >= _MOST_WORDS_IN_AN_ID:
+            raise AnchormarkError(
+                f"{where}: the id {quoted(id_)} looks like part of an essay. Put double quotes "
+                "around an essay that has line breaks, or name the id column with --id."
+            )
+        return id_
 
-def within_limit(text: str) -> tuple[str, str]:
-    """The text with plain line breaks, or no text and the reason."""
-    if len(text) > limits.ESSAY_CHARACTERS:
-        return "", (
-            f"It has {len(text):,} characters, over the limit of {limits.ESSAY_CHARACTERS:,} "
-            "for one essay"
-        )
-    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text), ""
+    def _text(self, cell: str, where: str) -> str:
+        limits.check_count("The essay", len(cell), limits.ESSAY_CHARACTERS, "characters")
+        if "\r" in cell:
+            cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+        if _HTML_OPENING.match(cell) and cell.rstrip().endswith(">"):
+            from anchormark.files.markup import html_text
+
+            self.notes.setdefault("html", f"Essays in HTML were read as text, as in {where}.")
+            cell = tidy_paragraphs(html_text("The essay", cell))
+        text = name_block.without_name_block(cell)
+        if len(text) != len(cell):
+            self.notes.setdefault("name", name_block.NOTE.format(where))
+        return text

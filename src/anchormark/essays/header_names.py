@@ -1,5 +1,8 @@
 """What people call their columns, in the form that `files.rows.plain` gives."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
 from anchormark.files.rows import plain
 
 
@@ -57,3 +60,17 @@ PROMPT = _names("prompt,prompt id,prompt name,essay set,question,task,topic,assi
 KNOWN = frozenset[str]().union(
     TEXT, MARK, PROMPT, FIRST_NAME, LAST_NAME, _names("timestamp,note"), *IDS_BY_PREFERENCE
 )
+_plain_header = lru_cache(maxsize=1024)(plain)
+
+
+def is_email(header: str) -> bool:
+    return _plain_header(header) in EMAIL
+
+
+def person_in(cells: Mapping[str, str]) -> str:
+    """The student's name in a row, if it has one."""
+    whole, first, last = (
+        next((cell.strip() for header, cell in cells.items() if _plain_header(header) in kind), "")
+        for kind in (PERSON, FIRST_NAME, LAST_NAME)
+    )
+    return f"{first} {last}" if first and last else whole

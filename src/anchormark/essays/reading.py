@@ -1,17 +1,31 @@
 """The one way in: essays from a table, a data frame, or a folder or zip of documents."""
 
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from anchormark.essays import header_names
+from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.columns import Columns, UnclearColumnError
-from anchormark.essays.from_table import Reading, table_essays
-from anchormark.files.tables import read_table
+from anchormark.essays.from_documents import document_essays
+from anchormark.essays.from_table import table_essays
+from anchormark.essays.header_names import KNOWN
+from anchormark.essays.joining import with_marks
+from anchormark.files.documents import DOCUMENTS
+from anchormark.files.rows import (
+    ROWS_SEARCHED_FOR_HEADER,
+    Table,
+    UnclearSheetError,
+    expected_count,
+    plain,
+)
+from anchormark.files.tables import WORKBOOKS, read_table
+from anchormark.files.text import read_lines
 
-__all__ = ["Columns", "UnclearColumnError", "read_essays", "stream_essays"]
-_ESSAYS_PER_BATCH = 1000
+__all__ = ["Columns", "UnclearColumnError", "UnclearSheetError", "read_essays", "stream_essays"]
 _RECOGNISE_ALL = Columns()
 
 
@@ -25,8 +39,7 @@ def read_essays(
 
     Without `need_marks`, a column that is plainly called a mark is still taken.
     """
-    reading = _start(source, columns, marks_file, need_marks)
-    return Collection(reading.name, tuple(reading.essays), reading.mark_columns, reading.notes)
+    return _whole(stream_essays(source, columns, marks_file, need_marks))
 
 
 def stream_essays(
@@ -35,11 +48,70 @@ def stream_essays(
     marks_file: Path | None = None,
     need_marks: bool = True,
 ) -> Iterator[Collection]:
-    """The essays of `read_essays`, a thousand at a time. Every batch has the same notes."""
-    reading = _start(source, columns, marks_file, need_marks)
-    while batch := tuple(islice(reading.essays, _ESSAYS_PER_BATCH)):
-        yield Collection(reading.name, batch, reading.mark_columns, reading.notes)
+    """The essays of `read_essays`, a thousand rows at a time. The last batch has all the notes.
+
+    Documents, and essays that are joined to a table of marks, come in one batch.
+    """
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    if path and _holds_documents(path, columns):
+        yield _documents(path, columns, marks_file, need_marks)
+        return
+    table = _table(source, columns, columns.sheet)
+    if marks_file is None:
+        yield from table_essays(table, columns, need_marks)
+        return
+    is_workbook = path is not None and path.suffix.lower() in WORKBOOKS
+    marks = _table(marks_file, columns, None if is_workbook else columns.sheet)
+    # --id and --prompt may name a column of either table.
+    own_id, own_prompt = _if_in(table, columns.id), _if_in(table, columns.prompt)
+    essays = _whole(table_essays(table, Columns(own_id, columns.text, (), own_prompt), None))
+    theirs = Columns(
+        _if_in(marks, columns.id) if own_id else columns.id,
+        marks=columns.marks,
+        prompt=None if own_prompt else columns.prompt,
+    )
+    yield with_marks(essays, marks, theirs)
 
 
-def _start(source: object, columns: Columns, marks_file: Path | None, need_marks: bool) -> Reading:
-    return table_essays(read_table(source, header_names.KNOWN), columns, need_marks)
+def _documents(
+    path: Path, columns: Columns, marks_file: Path | None, need_marks: bool
+) -> Collection:
+    marks = _table(marks_file, columns, columns.sheet) if marks_file else None
+    essays = document_essays(path, marks_file)
+    if marks:
+        return with_marks(essays, marks, columns)
+    if need_marks or columns.marks or columns.prompt:
+        raise AnchormarkError(
+            f"{essays.name} holds documents, so their marks must come from a table. Give --marks "
+            f"FILE, with the columns id and mark, and ids such as '{essays.essays[0].id}'."
+        )
+    return essays
+
+
+def _holds_documents(path: Path, columns: Columns) -> bool:
+    suffix = path.suffix.lower()
+    if os.path.isdir(path) or suffix == ".zip":  # noqa: PTH112 (Path.is_dir can raise.)
+        return True
+    return suffix in DOCUMENTS and not (suffix == ".txt" and _is_table(path, columns))
+
+
+def _is_table(path: Path, columns: Columns) -> bool:
+    """Excel saves tables as .txt too."""
+    lines = list(islice(read_lines(path), ROWS_SEARCHED_FOR_HEADER))
+    cells = [re.split("[,;\t|]", line) for line in lines if line.strip()]
+    tabbed = len(cells) > 1 and all("\t" in line.strip() for line in lines[:2])
+    return bool(columns.text) or tabbed or any(expected_count(row, KNOWN) >= 2 for row in cells)
+
+
+def _table(source: object, columns: Columns, sheet: str | None) -> Table:
+    named = (columns.id, columns.text, columns.prompt, *columns.marks)
+    return read_table(source, KNOWN | {plain(name) for name in named if name}, sheet)
+
+
+def _if_in(table: Table, header: str | None) -> str | None:
+    return header if header is not None and table.find(header) is not None else None
+
+
+def _whole(batches: Iterable[Collection]) -> Collection:
+    read = list(batches)
+    return replace(read[-1], essays=tuple(essay for batch in read for essay in batch.essays))

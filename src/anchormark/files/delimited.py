@@ -12,7 +12,7 @@ from typing import NamedTuple
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
 from anchormark.files.rows import ROWS_SEARCHED_FOR_HEADER, Row, header_place, is_filled, quoted
-from anchormark.files.text import open_text
+from anchormark.files.text import read_lines
 
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _WHOLLY_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
@@ -36,39 +36,50 @@ class Record(NamedTuple):
 
 
 def grid(path: Path, expected: Collection[str]) -> Iterator[Row]:
-    with open_text(path) as file:
-        lines = bounded_lines(path.name, iter(lambda: file.readline(limits.ROW_CHARACTERS), ""))
-        sample, size = [], 0
-        while size < _SAMPLE_CHARACTERS and (line := next(lines, "")):
-            sample.append(line)
-            size += len(line)
-        dialect = dialect_of(sample, expected, path.suffix)
-        for number, record in enumerate(records(chain(sample, lines), dialect), 1):
-            if record.broken:
-                raise broken_quotes(f"{path.name}, row {number}", record)
-            if number > 1 or not _STATED_SEPARATOR.fullmatch(record.lines[0]):
-                yield Row(number, record.cells)
+    _, found = read_records(path, expected)
+    for number, record in enumerate(found, 1):
+        if number > 1 or not _STATED_SEPARATOR.fullmatch(record.lines[0]):
+            yield Row(number, record.cells)
 
 
-def broken_quotes(where: str, record: Record) -> AnchormarkError:
-    return AnchormarkError(
-        f"{where}: the quotation marks do not pair up in the row that starts "
-        f'{quoted(record.lines[0])}. Inside a quoted cell, write each " twice. If the file was '
-        "cut off, save it again."
-    )
+def read_records(path: Path, expected: Collection[str]) -> tuple[Dialect, Iterator[Record]]:
+    """Every record of a file, blank ones too, so that their lines add up to the whole file."""
+    lines = read_lines(path)
+    sample, size = [], 0
+    while size < _SAMPLE_CHARACTERS and (line := next(lines, "")):
+        sample.append(line)
+        size += len(line)
+    dialect = _best_dialect(sample, expected, path.suffix)
+    return dialect, _unbroken(path.name, _records(chain(sample, lines), dialect))
 
 
-def bounded_lines(name: str, lines: Iterable[str]) -> Iterator[str]:
-    for number, line in enumerate(lines, 1):
-        if len(line) >= limits.ROW_CHARACTERS:
+def _unbroken(name: str, records: Iterator[Record]) -> Iterator[Record]:
+    for number, record in enumerate(records, 1):
+        if record.broken:
             raise AnchormarkError(
-                f"{name}, line {number} is over the limit of {limits.ROW_CHARACTERS:,} "
-                "characters. Save the file with one row per essay."
+                f"{name}, row {number}: the quotation marks do not pair up in the row that starts "
+                f'{quoted(record.lines[0])}. Inside a quoted cell, write each " twice. If the file '
+                "was cut off, save it again."
             )
-        yield line
+        yield record
 
 
-def dialect_of(sample: list[str], expected: Collection[str], suffix: str) -> Dialect:
+def with_cell(record: Record, dialect: Dialect, at: int, value: str) -> str:
+    """A record's text with one cell replaced, and every other character as it was."""
+    separator = re.escape(dialect.separator)
+    inside = r'[^"\\]++|""|\\.' if dialect.escape else r'[^"]++|""'
+    cell = rf' *+"(?:{inside})*+"|[^{separator}\r\n]*+'
+    text = "".join(record.lines)
+    body = text.rstrip("\r\n")
+    text = body + dialect.separator * (at + 1 - len(record.cells)) + text[len(body) :]
+    match = re.match(f"(?:(?>{cell}){separator}){{{at}}}({cell})", text, re.DOTALL)
+    assert match is not None
+    if match[1].startswith('"') or any(sign in value for sign in (dialect.separator, '"')):
+        value = '"' + value.replace('"', '""') + '"'
+    return text[: match.start(1)] + value + text[match.end(1) :]
+
+
+def _best_dialect(sample: list[str], expected: Collection[str], suffix: str) -> Dialect:
     """The dialect under which the first rows best fit their header."""
     stated = _STATED_SEPARATOR.fullmatch(sample[0]) if sample else None
     separators = stated[1] if stated else ",;\t|" if suffix.lower() == ".csv" else "\t,;|"
@@ -82,7 +93,7 @@ def dialect_of(sample: list[str], expected: Collection[str], suffix: str) -> Dia
 
 
 def _fit(sample: list[str], dialect: Dialect, expected: Collection[str]) -> tuple[float, Dialect]:
-    filled = (record for record in records(sample, dialect) if is_filled(record.cells))
+    filled = (record for record in _records(sample, dialect) if is_filled(record.cells))
     first = list(islice(filled, 5 * ROWS_SEARCHED_FOR_HEADER))
     if not first:
         return 0, dialect
@@ -99,7 +110,7 @@ def _fit(sample: list[str], dialect: Dialect, expected: Collection[str]) -> tupl
     return fit, Dialect(dialect.separator, dialect.padded, dialect.escape, width)
 
 
-def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
+def _records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
     """Split lines into cells. In a TSV file a quotation mark may be just part of an essay."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     unread, again = iter(lines), deque[str]()

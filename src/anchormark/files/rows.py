@@ -43,6 +43,14 @@ class Table:
         return places[0] if len(places) == 1 else None
 
 
+class UnclearSheetError(AnchormarkError):
+    """Several sheets could be meant, or the named one is missing. Carries the sheets' names."""
+
+    def __init__(self, name: str, fault: str, candidates: list[str]) -> None:
+        super().__init__(f"{name} {fault}. Name {listed(candidates, 'or')} with --sheet.")
+        self.candidates = tuple(candidates)
+
+
 def plain(name: str) -> str:
     """Lower-case words without accents or punctuation: ` Essay_ID ` and `essayId` are alike."""
     spaced = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
@@ -68,9 +76,13 @@ def is_filled(cells: Sequence[str]) -> bool:
     return any(cell and not cell.isspace() for cell in cells)
 
 
+def expected_count(cells: Sequence[str], expected: Collection[str]) -> int:
+    return sum(name in expected for name in {plain(cell) for cell in cells if len(cell) < 100})
+
+
 def header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> int:
     """Which of a table's first filled rows is its header: titles may stand above it."""
-    known = [len({plain(c) for c in row if len(c) < 100} & set(expected)) for row in rows]
+    known = [expected_count(row, expected) for row in rows]
     if max(known) >= 2:
         return known.index(max(known))
     filled = [[at for at, cell in enumerate(row) if cell.strip()] for row in rows]
@@ -109,11 +121,7 @@ def _evened(name: str, header: Sequence[str], rows: Iterable[Row]) -> Iterator[R
 
 
 def distinct_headers(name: str, headers: Sequence[str]) -> tuple[str, ...]:
-    if len(headers) > limits.COLUMNS:
-        raise AnchormarkError(
-            f"{name} has {len(headers):,} columns, over the limit of {limits.COLUMNS:,}. "
-            "Save it with one row per essay."
-        )
+    limits.check_count(name, len(headers), limits.COLUMNS, "columns")
     distinct: dict[str, int] = {}
     for at, header in enumerate(headers, 1):
         label = wanted = " ".join(header.replace("\ufeff", "").split()) or f"column {at}"
@@ -128,3 +136,11 @@ def quoted(value: str) -> str:
     """A value, short enough for a message."""
     value = " ".join(value[:200].split())
     return f"'{value}'" if len(value) <= 60 else f"'{value[:57]}...'"
+
+
+def listed(names: Sequence[str], last_word: str = "and", most: int = 100) -> str:
+    """`'a', 'b' and 'c'`, for a message."""
+    shown = [f"'{name}'" if len(name) <= 200 else quoted(name) for name in names[:most]]
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
+    return f" {last_word} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -1,0 +1,136 @@
+"""The body of a .docx or .odt document as its program shows it, with changes accepted.
+
+Only the body's own part is parsed, so page headers, footnotes and comments are left out. mammoth
+gives the same text, but it also parses the styles, which can take far longer than the essay.
+"""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from anchormark.errors import AnchormarkError
+from anchormark.files import limits, zips
+
+_WORD_SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_WORD_UNSEEN = {"del", "moveFrom", "pPr", "rPr", "rt", "Fallback"}
+_OPEN_SIGNS = {"s": " ", "tab": "\t", "line-break": "\n"}
+_OPEN_UNSEEN = {"tracked-changes", "annotation", "note", "title", "desc", "binary-data", "number"}
+_OPEN_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_OPEN_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+_WORDS_BESIDE_A_PHOTO = 15
+
+
+def word_text(name: str, data: bytes) -> str:
+    if data.startswith(zips.OLD_OFFICE_SIGNATURE):
+        raise AnchormarkError(
+            f"{name} is encrypted, or in Word's old format. Save it as .docx without a password."
+        )
+    package = _package(name, data)
+    parts = [
+        link.get("Target", "").lstrip("/")
+        for link in (
+            _xml(name, package, "_rels/.rels") if "_rels/.rels" in package.NameToInfo else ()
+        )
+        if link.get("Type", "").endswith("/officeDocument")
+    ]
+    root = _xml(name, package, parts[0] if parts else "word/document.xml")
+    if root.find("{*}body") is None:
+        raise zips.damaged(name)
+    if root.find(".//{*}altChunk") is not None:
+        raise AnchormarkError(f"{name} has another file embedded in it. Save it again from Word.")
+    pictured = any(root.find(f".//{{*}}{tag}") is not None for tag in ("blip", "imagedata"))
+    return _unless_photo(name, "".join(_word_pieces(root)), pictured)
+
+
+def open_document_text(name: str, data: bytes) -> str:
+    package = _package(name, data)
+    manifest = "META-INF/manifest.xml"
+    if manifest in package.NameToInfo and b"encryption-data" in _part(name, package, manifest):
+        raise zips.locked(name)
+    root = _xml(name, package, "content.xml")
+    body = root.find("{*}body/{*}text")
+    if body is None:
+        raise zips.damaged(name)
+    hidden = {
+        style.get(f"{_OPEN_STYLE}name", "")
+        for style in root.iterfind(".//{*}style")
+        if style.find(f"*[@{_OPEN_TEXT}display='none']") is not None
+    }
+    text = "".join(_open_pieces(body, hidden))
+    return _unless_photo(name, text, body.find(".//{*}image") is not None)
+
+
+def _unless_photo(name: str, text: str, pictured: bool) -> str:
+    if pictured and len(text) < 100 and len(text.split()) < _WORDS_BESIDE_A_PHOTO:
+        raise AnchormarkError(f"{name} holds pictures and almost no text. Ask for a typed copy.")
+    return text
+
+
+def _package(name: str, data: bytes) -> zipfile.ZipFile:
+    return zips.open_zip(name, io.BytesIO(data), limits.DOCUMENT_BYTES)
+
+
+def _part(name: str, package: zipfile.ZipFile, part: str) -> bytes:
+    entry = package.NameToInfo.get(part)
+    if entry is None:
+        raise zips.damaged(name)
+    limits.check_size(f"The text of {name}", entry.file_size, limits.DOCUMENT_TEXT_BYTES)
+    return b"".join(zips.unpacked_blocks(name, package, entry))
+
+
+def _xml(name: str, package: zipfile.ZipFile, part: str) -> Element:
+    data = _part(name, package, part)
+    limits.check_count(name, data.count(b"<"), limits.XML_TAGS, "tags")
+    try:
+        return fromstring(data)
+    except DefusedXmlException as error:
+        raise zips.declares_entities(name) from error
+    except (ParseError, LookupError, ValueError) as error:
+        raise zips.damaged(name) from error
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _has(element: Element, *path: str) -> bool:
+    """Whether one of Word's on-or-off properties is there and on."""
+    found = element.find("/".join(f"{{*}}{tag}" for tag in path))
+    return found is not None and not any(
+        key.endswith("}val") and value in ("0", "false", "off") for key, value in found.items()
+    )
+
+
+def _word_pieces(element: Element) -> Iterator[str]:
+    tag = _tag(element)
+    if (
+        tag in _WORD_UNSEEN
+        or (tag == "r" and _has(element, "rPr", "vanish"))
+        or (tag == "tr" and _has(element, "trPr", "del"))
+        or (tag == "sdt" and _has(element, "sdtPr", "showingPlcHdr"))
+    ):
+        return
+    if tag == "t":
+        yield element.text or ""
+    yield "\n\n" if tag == "txbxContent" else _WORD_SIGNS.get(tag, "")
+    for child in element:
+        yield from _word_pieces(child)
+    if tag == "p" and not _has(element, "pPr", "rPr", "del"):
+        yield "\n\n"
+
+
+def _open_pieces(element: Element, hidden: set[str]) -> Iterator[str]:
+    tag = _tag(element)
+    if tag in _OPEN_UNSEEN or element.get(f"{_OPEN_TEXT}style-name") in hidden:
+        return
+    edge = "\n\n" if tag in ("p", "h") else ""
+    yield _OPEN_SIGNS.get(tag, edge)
+    yield (element.text or "").replace("\n", " ")
+    for child in element:
+        yield from _open_pieces(child, hidden)
+        yield (child.tail or "").replace("\n", " ")
+    yield edge
