@@ -1,1 +1,41 @@
-"""Mark a few essays; Anchormark marks the rest."""
+"""Mark a few essays; Anchormark marks the rest, shows why, and says which need a person."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from anchormark.api import fit as fit
+    from anchormark.errors import AnchormarkError as AnchormarkError
+    from anchormark.essays.reading import Columns as Columns
+    from anchormark.essays.reading import read_essays as read_essays
+    from anchormark.essays.scale import Scale as Scale
+    from anchormark.estimator import EssayScorer as EssayScorer
+    from anchormark.marks.result import Result as Result
+    from anchormark.marks.scorer import Scorer as Scorer
+    from anchormark.marks.scorer import load as load
+
+__version__ = "0.1.0"
+
+# Each name is imported on first use, so that `import anchormark` and `--help` are instant.
+_HOMES = {
+    "AnchormarkError": "errors",
+    "Columns": "essays.reading",
+    "EssayScorer": "estimator",
+    "Result": "marks.result",
+    "Scale": "essays.scale",
+    "Scorer": "marks.scorer",
+    "fit": "api",
+    "load": "marks.scorer",
+    "read_essays": "essays.reading",
+}
+__all__ = [*_HOMES]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'anchormark' has no attribute '{name}'")
+    return getattr(import_module(f"anchormark.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

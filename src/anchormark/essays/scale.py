@@ -15,7 +15,8 @@ _WRITTEN_MARK = re.compile(rf"({_NUMBER})\s*(?:(%)|(?:/|out of)\s*({_NUMBER}))?"
 
 def tidy_mark(mark: object) -> str:
     """A mark as text, without the differences that typing and spreadsheets introduce."""
-    if mark is None or (isinstance(mark, float) and math.isnan(mark)):
+    # NumPy's, pandas's and Python's missing values share no type, only these spellings.
+    if not isinstance(mark, str) and str(mark) in ("None", "nan", "<NA>"):
         return ""
     text = re.sub(r"(?<=\d)\s*½", ".5", str(mark)).replace("½", ".5")
     return re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).strip().removeprefix("'")
@@ -30,7 +31,7 @@ def read_number(text: str) -> tuple[float, float | None] | None:
     return float(value), 100.0 if percent else float(out_of) if out_of else None
 
 
-def _plain(value: float) -> int | float:
+def plain(value: float) -> int | float:
     value = round(value, 9)
     return int(value) if value == int(value) else value
 
@@ -103,7 +104,7 @@ class Scale:
     def mark(self, position: float) -> Mark:
         """The mark on the scale that is nearest to a position."""
         level = self.nearest(position)
-        return self.labels[level] if self.labels else _plain(self.value(level))
+        return self.labels[level] if self.labels else plain(self.value(level))
 
     def position(self, mark: object, between_steps: bool = False) -> float | None:
         """Where a mark lies, or None if it is not on the scale."""
@@ -130,5 +131,5 @@ class Scale:
         """The form that `parse` and `--scale` read."""
         if self.labels:
             return ",".join(self.labels)
-        ends = f"{_plain(self.worst)}:{_plain(self.best)}"
-        return ends if self.step == 1 else f"{ends}:{_plain(self.step)}"
+        ends = f"{plain(self.worst)}:{plain(self.best)}"
+        return ends if self.step == 1 else f"{ends}:{plain(self.step)}"

@@ -13,6 +13,8 @@ class Flag:
     message: str
     holds: bool = False
     """Whether the model's mark is withheld until a person has looked."""
+    shared: bool = False
+    """True if it is about the model, so that every essay on the prompt has it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.errors import AnchormarkError
+
 Floats = NDArray[np.float64]
 
 
@@ -40,6 +42,12 @@ class Settings:
     seed: int = 0
     options: Mapping[str, Any] = field(default_factory=dict)
     """The method's own, such as RefNet's `backbone`. An unknown one is refused."""
+
+    def __post_init__(self) -> None:
+        if self.preset not in ("standard", "fast"):
+            raise AnchormarkError(f"There is no preset '{self.preset}'. Choose standard or fast.")
+        if self.device.partition(":")[0] not in ("cpu", "cuda"):
+            raise AnchormarkError(f"There is no device '{self.device}'. Choose cpu or cuda.")
 
 
 @dataclass(frozen=True)

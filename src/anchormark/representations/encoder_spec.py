@@ -1,6 +1,6 @@
 """Which pretrained encoder to run, and how. A model file records this as data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 
@@ -41,3 +41,17 @@ ENGLISH = EncoderSpec(
     megabytes=333,
     sha256="2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
 )
+
+# Apache 2.0.
+MULTILINGUAL = EncoderSpec(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    (6,),
+    window=128,
+    megabytes=480,
+    sha256="eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+)
+
+
+def encoder_for(language: str, marks: int) -> EncoderSpec:
+    return replace(ENGLISH, layers=(2,)) if language == "en" else MULTILINGUAL

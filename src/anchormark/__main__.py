@@ -1,0 +1,3 @@
+from anchormark.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,53 @@
+"""The command line. Each command is a module with `add_arguments` and `run`."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from anchormark import __version__
+from anchormark.cli.terminal import printable
+from anchormark.errors import AnchormarkError
+
+COMMANDS = {
+    "demo": "mark the packaged example class, to see how it works",
+    "score": "learn from the marked essays and mark the rest, or mark with a saved model",
+    "fit": "learn from marked essays and save the model",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="anchormark",
+        description="Mark a few essays. Anchormark marks the rest by comparing them with yours, "
+        "and says which need a person. No essay leaves this machine.",
+        epilog="Start with: anchormark demo",
+    )
+    parser.add_argument("--version", action="version", version=f"anchormark {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        module = import_module(f"anchormark.cli.{name}")
+        command = commands.add_parser(name, help=purpose, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    try:
+        if "run" in arguments:
+            arguments.run(arguments)
+        else:
+            parser.print_help()
+    except AnchormarkError as error:
+        print(f"anchormark: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("anchormark: stopped. Run it again to go on from where it was.", file=sys.stderr)
+        return 130
+    return 0

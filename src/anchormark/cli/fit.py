@@ -1,0 +1,31 @@
+"""Learn from marked essays and save the model, to mark others later with `score --model`.
+The model file holds no essay's text."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from anchormark.cli.learning_options import add_learning_options, essays_and_scorer, input_paths
+from anchormark.cli.reading_options import add_reading_options
+from anchormark.cli.terminal import say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Example: anchormark fit marked.csv --scale 1:6 -o essay1.anchormark"
+    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", required=True, help="the model file to write"
+    )
+    add_reading_options(parser)
+    add_learning_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from anchormark.files.atomic import check_writable
+    from anchormark.outputs.summary import describe_scorer
+
+    check_writable(arguments.output, input_paths(arguments))
+    collection, scorer = essays_and_scorer(arguments)
+    scorer.save(arguments.output)
+    marked = len({anchor.id for standard in scorer.standards for anchor in standard.anchors})
+    learnt = f"Learnt from {marked:,} marked essays of {len(collection.essays):,}."
+    say([*collection.notes, *describe_scorer(scorer), learnt, f"Wrote {arguments.output}."])

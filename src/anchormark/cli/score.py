@@ -1,0 +1,39 @@
+"""Learn from the essays that have a mark and mark the blank ones, or mark all with --model.
+A table with the columns id, text and mark needs no other option."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from anchormark.cli.learning_options import add_learning_options, essays_and_scorer, input_paths
+from anchormark.cli.reading_options import add_reading_options
+from anchormark.cli.terminal import say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Example: anchormark score class.csv --scale 1:6 -o marks.csv"
+    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        required=True,
+        help="where to write the marks: .csv, .xlsx or .jsonl",
+    )
+    add_reading_options(parser)
+    add_learning_options(parser, or_model=True)
+
+
+def run(arguments: Namespace) -> None:
+    from anchormark.files.atomic import check_writable
+    from anchormark.outputs.summary import Tally, describe_scorer
+    from anchormark.outputs.table import check_format, write_marks
+
+    check_format(arguments.output)
+    check_writable(arguments.output, input_paths(arguments))
+    collection, scorer = essays_and_scorer(arguments)
+    results = scorer.mark(collection)
+    write_marks(arguments.output, [(collection, results)])
+    tally = Tally()
+    tally.add(collection, results)
+    say([*tally.notes, *describe_scorer(scorer), *tally.lines(), f"Wrote {arguments.output}."])

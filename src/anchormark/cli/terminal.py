@@ -1,0 +1,14 @@
+"""Prints text that may hold users' ids and names, without letting it steer the terminal."""
+
+import re
+from collections.abc import Iterable
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def say(lines: Iterable[str]) -> None:
+    print(printable("\n".join(lines)))

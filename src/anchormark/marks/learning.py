@@ -1,0 +1,102 @@
+"""From marked essays to a finished scorer, the same way for every method."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import stdtr
+
+from anchormark.errors import AnchormarkError
+from anchormark.essays.collection import Collection
+from anchormark.essays.scale import Scale
+from anchormark.marks.agreement import Agreement
+from anchormark.marks.choices import Choices
+from anchormark.marks.evidence import Evidence, gather
+from anchormark.marks.scorer import Scorer
+from anchormark.marks.standard import Anchor, Standard, error_and_reach
+from anchormark.methods.protocol import Fit, Task
+from anchormark.methods.registry import method_named
+
+_REVERSED_CORRELATION = -0.5
+_REVERSED_BY_LUCK = 0.005
+
+
+def learn(collection: Collection, choices: Choices) -> Scorer:
+    method = method_named(choices.method)
+    evidence = gather(collection, choices)
+    for each in evidence:
+        _check_direction(collection.name, each)
+        if choices.method != "referee" and (choices.judgements or not len(each.task.marked)):
+            raise AnchormarkError(
+                f"{collection.name}: the method {choices.method} learns only from marks on the "
+                "prompt. Mark at least 5 essays and give no judgements, or use --method referee."
+            )
+    related = [task for other in choices.related for task in _related_tasks(other, choices)]
+    fit = method.fit([each.task for each in evidence], related, choices.settings)
+    standards = [_standard(each, fit, index, choices) for index, each in enumerate(evidence)]
+    screens = {each.task.prompt: each.screen for each in evidence}
+    return Scorer(choices.method, fit.model, tuple(standards), screens)
+
+
+def _related_tasks(collection: Collection, choices: Choices) -> list[Task]:
+    evidence = gather(collection, Choices(between_steps=choices.between_steps))
+    for each in evidence:
+        if not len(each.task.marked):
+            raise AnchormarkError(
+                f"{collection.name} has a prompt without marks, so there is nothing to learn from "
+                "it. Give marked essays as the related ones."
+            )
+        _check_direction(collection.name, each)
+    return [replace(each.task, prompt=f"{collection.name}/{each.task.prompt}") for each in evidence]
+
+
+def _check_direction(name: str, evidence: Evidence) -> None:
+    """Refuse marks that fall as essays grow: almost surely, the scale is upside down."""
+    task, scale = evidence.task, evidence.scale
+    lengths = np.log([len(task.texts[row]) for row in task.marked])
+    if scale is None or len(lengths) < 3 or np.ptp(lengths) == 0:
+        return
+    correlation = max(np.corrcoef(lengths, task.positions[task.marked])[0, 1], -0.999)
+    if correlation > _REVERSED_CORRELATION:
+        return
+    freedom = len(lengths) - 2
+    if stdtr(freedom, correlation * math.sqrt(freedom / (1 - correlation**2))) < _REVERSED_BY_LUCK:
+        raise AnchormarkError(
+            f"{name}: the fuller essays have marks nearer {scale.mark(0)} in the column "
+            f"'{evidence.trait}', so {scale.mark(0)} seems to be your best mark. Give the scale "
+            f"from worst to best: --scale {_reversed(scale)}"
+        )
+
+
+def _reversed(scale: Scale) -> Scale:
+    if scale.labels:
+        return Scale.of_labels(scale.labels[::-1])
+    return Scale(scale.best, scale.worst, scale.step)
+
+
+def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Standard:
+    task, scale = evidence.task, evidence.scale
+    if scale is None or not len(task.marked):
+        return Standard(task.prompt, evidence.trait, None, (), None, 0.6, 0.0)
+    held_out = fit.held_out[index]
+    estimates = fit.model.estimate([task.texts[row] for row in task.marked], index)
+    anchors = tuple(
+        Anchor(
+            evidence.ids[row],
+            float(task.positions[row]),
+            round(float(estimate), 6),
+            None if np.isnan(held_out[row]) else float(held_out[row]),
+        )
+        for row, estimate in zip(task.marked, estimates, strict=True)
+    )
+    checked = [
+        (anchor.position, min(max(anchor.held_out, 0), scale.levels - 1))
+        for anchor in anchors
+        if anchor.held_out is not None and anchor.id not in choices.swayed
+    ]
+    marks = [scale.nearest(position) for position, _ in checked]
+    agreement = Agreement.between(marks, [scale.nearest(e) for _, e in checked], fit.checked_by)
+    errors = [mark - estimate for mark, (_, estimate) in zip(marks, checked, strict=True)]
+    return Standard(
+        task.prompt, evidence.trait, scale, anchors, agreement, *error_and_reach(errors)
+    )

@@ -1,0 +1,177 @@
+"""A finished scorer: marks, compares, saves and loads, whatever its method."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+
+from anchormark.errors import AnchormarkError
+from anchormark.essays.cleaning import clean
+from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.in_memory import collection_of
+from anchormark.essays.scale import plain, read_number, tidy_mark
+from anchormark.marks.agreement import Agreement
+from anchormark.marks.evidence import position_of
+from anchormark.marks.model_file import Manifest, read_model, refusing_damage, write_model
+from anchormark.marks.result import Flag, Result
+from anchormark.marks.screening import Screen, Screened
+from anchormark.marks.standard import Standard
+from anchormark.methods.protocol import Model, Settings, State
+from anchormark.methods.registry import method_named
+from anchormark.progress import track
+
+_ESSAYS_PER_BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Scorer:
+    method: str
+    model: Model = field(repr=False)
+    standards: tuple[Standard, ...] = field(repr=False)
+    """One for each prompt and trait, in the order of the model's tasks."""
+    screens: dict[str, Screen] = field(repr=False)
+
+    @property
+    def traits(self) -> list[str]:
+        return list(dict.fromkeys(standard.trait for standard in self.standards))
+
+    @property
+    def agreement(self) -> Agreement | None:
+        """With the marker, on essays left out. With several prompts or traits, see `standard`."""
+        return self.standard().agreement
+
+    def standard(self, prompt: str | None = None, trait: str | None = None) -> Standard:
+        """The scale, anchors and agreement on one prompt and trait."""
+        return self.standards[self.task_of(prompt, trait)]
+
+    def task_of(self, prompt: str | None = None, trait: str | None = None) -> int:
+        wanted = _one_of(prompt, list(self.screens), "prompt"), _one_of(trait, self.traits, "trait")
+        for task, standard in enumerate(self.standards):
+            if (standard.prompt, standard.trait) == wanted:
+                return task
+        raise AnchormarkError(f"No essay on prompt '{prompt}' was marked for '{trait}'.")
+
+    def score(
+        self,
+        texts: Iterable[str],
+        *,
+        prompts: Iterable[object] | None = None,
+        trait: str | None = None,
+    ) -> list[Result]:
+        """Mark essays. Each one's result is the same alone as in any batch."""
+        trait = _one_of(trait, self.traits, "trait")
+        return self.mark(collection_of(texts, prompts=prompts))[trait]
+
+    def compare(
+        self, first: str, second: str, *, prompt: str | None = None, trait: str | None = None
+    ) -> float:
+        """The probability that the marker would place `first` above `second`."""
+        task = self.task_of(prompt, trait)
+        standard = self.standards[task]
+        essays = collection_of([first, second]).essays
+        texts = [found.text for found in self.screen(essays, standard.prompt)]
+        if not all(texts):
+            raise AnchormarkError("An empty essay cannot be compared. Give two essays with text.")
+        return standard.chance_better(*self.model.estimate(texts, task).round(6))
+
+    def mark(self, collection: Collection) -> dict[str, list[Result]]:
+        """Each trait's results for a collection. A mark that a person gave is kept as it is."""
+        essays = collection.essays
+        by_prompt = defaultdict(list)
+        for row, essay in enumerate(essays):
+            by_prompt[self._prompt_of(essay)].append(row)
+        unlearnt = Flag(
+            "unlearnt", "No essay on this prompt was marked for this", holds=True, shared=True
+        )
+        blank = Result(None, None, None, None, "held", (unlearnt,))
+        results = {trait: [blank] * len(essays) for trait in self.traits}
+        batches = [
+            (prompt, rows[start : start + _ESSAYS_PER_BATCH])
+            for prompt, rows in by_prompt.items()
+            for start in range(0, len(rows), _ESSAYS_PER_BATCH)
+        ]
+        for prompt, rows in track(batches, "Marking", unit="batch"):
+            batch = [essays[row] for row in rows]
+            screened = self.screen(batch, prompt)
+            for task, standard in enumerate(self.standards):
+                if standard.prompt != prompt:
+                    continue
+                column = self._column_of(standard.trait, collection)
+                for row, result in zip(rows, self._results(screened, task), strict=True):
+                    results[standard.trait][row] = _with_own_mark(
+                        result, essays[row], column, standard
+                    )
+        return results
+
+    def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
+        """What counts of each essay, and any reason to hold it."""
+        screened = self.screens[prompt].examine([clean(essay.text) for essay in essays])
+        return [
+            Screened("", (Flag("unreadable", essay.problem, holds=True),))
+            if essay.problem
+            else found
+            for essay, found in zip(essays, screened, strict=True)
+        ]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write one file, readable only by its owner, with no essay's text in it."""
+        state = self.model.state()
+        manifest = Manifest(self.method, state.record, self.standards, self.screens)
+        write_model(Path(path), manifest, state.arrays)
+
+    def _results(self, screened: list[Screened], task: int) -> list[Result]:
+        texts = [found.text for found in screened if found.text]
+        # Rounded, as sums of floats differ in their last bits with the size of the batch.
+        estimates = iter(self.model.estimate(texts, task).round(6).tolist() if texts else [])
+        return [
+            self.standards[task].result(next(estimates) if found.text else None, found.flags)
+            for found in screened
+        ]
+
+    def _prompt_of(self, essay: Essay) -> str:
+        if essay.prompt in self.screens:
+            return essay.prompt
+        if len(self.screens) == 1 and (not essay.prompt or "" in self.screens):
+            return next(iter(self.screens))
+        raise AnchormarkError(
+            f"{essay.where}: the model does not know the prompt '{essay.prompt}'. It knows "
+            f"{', '.join(self.screens)}. Name the prompts' column with --prompt, or fit a model "
+            "on this prompt's marks."
+        )
+
+    def _column_of(self, trait: str, collection: Collection) -> str:
+        only = len(self.traits) == len(collection.mark_columns) == 1
+        return collection.mark_columns[0] if only else trait
+
+
+def _with_own_mark(result: Result, essay: Essay, column: str, standard: Standard) -> Result:
+    typed, scale = tidy_mark(essay.marks.get(column)), standard.scale
+    if not typed:
+        return result
+    number = read_number(typed)
+    # A marker may go between steps, or past ends that were only inferred from earlier marks.
+    if scale is None or (scale.inferred and not scale.labels and number):
+        mark = plain(number[0]) if number else typed
+    else:
+        position = position_of(essay, column, scale, between_steps=True)
+        mark = scale.mark(position) if scale.labels else plain(scale.value(position))
+    flags = tuple(replace(flag, holds=False) for flag in result.flags if not flag.shared)
+    return replace(result, mark=mark, source="marker", flags=flags, review=0.0)
+
+
+def _one_of(name: object, names: list[str], kind: str) -> str:
+    if name is None and len(names) == 1:
+        return names[0]
+    if str(name) not in names:
+        raise AnchormarkError(f"Say which {kind} is meant: the model knows {names}.")
+    return str(name)
+
+
+def load(path: str | PathLike[str], *, device: str = "cpu") -> Scorer:
+    """Open a file written by `Scorer.save` or `anchormark fit`."""
+    manifest, arrays = read_model(Path(path))
+    with refusing_damage(Path(path)):
+        state = State(manifest.record, arrays)
+        model = method_named(manifest.method).restore(state, Settings(device=device))
+    return Scorer(manifest.method, model, manifest.standards, manifest.screens)

@@ -1,0 +1,110 @@
+"""The marker's standard on one prompt and trait: turns any method's estimate into a result."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtr, stdtrit
+
+from anchormark.essays.scale import Scale
+from anchormark.marks.agreement import Agreement
+from anchormark.marks.result import Flag, Result
+
+COVERAGE = 0.9
+_ROUNDING_VARIANCE = 1 / 12
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """A marked essay, without its text. All three numbers are positions on the scale."""
+
+    id: str
+    position: float
+    estimate: float
+    held_out: float | None
+    """The estimate made without this essay's mark."""
+
+
+@dataclass(frozen=True)
+class Standard:
+    prompt: str
+    trait: str
+    scale: Scale | None
+    """None if there were no marks, so that estimates give only an order."""
+    anchors: tuple[Anchor, ...]
+    agreement: Agreement | None
+    error: float
+    """The typical distance, in steps, from an estimate to the marker's mark."""
+    reach: float
+    """The distance within which the marker's mark lies nine times in ten."""
+
+    @cached_property
+    def doubt(self) -> Flag | None:
+        """Why none of the model's marks can be given, if that is so."""
+        if self.scale is None:
+            message = "No marks were given, so the estimate only puts the essays in order"
+            return Flag("order-only", message, holds=True, shared=True)
+        if self.agreement is None:
+            message = "There are too few marks to check the model against: mark at least 5 essays"
+            return Flag("unchecked", message, holds=True, shared=True)
+        if not self.agreement.trusted:
+            message = (
+                f"The model agrees too little with your marks (QWK {self.agreement.qwk:.2f}, and "
+                f"{self.agreement.needed:.2f} is needed). Check that each mark is beside the "
+                "right essay, then mark more, from the weakest to the strongest"
+            )
+            return Flag("low-agreement", message, holds=True, shared=True)
+        return None
+
+    def result(self, position: float | None, flags: Sequence[Flag] = ()) -> Result:
+        if position is None:
+            return Result(None, None, None, None, "held", tuple(flags), review=1.0)
+        flags = (*flags, *filter(None, (self.doubt, self._beyond_the_marks(position))))
+        scale = self.scale
+        if scale is None:
+            return Result(None, round(position, 4), None, None, "held", flags)
+        level, inside = scale.nearest(position), min(max(position, 0), scale.levels - 1)
+        low = scale.mark(min(math.ceil(inside - self.reach), level))
+        high = scale.mark(max(math.floor(inside + self.reach), level))
+        if not scale.labels and scale.best < scale.worst:
+            low, high = high, low
+        estimate = round(scale.value(position), 4)
+        if any(flag.holds for flag in flags):
+            return Result(None, estimate, low, high, "held", flags, review=1.0)
+        review = self._chance_of_another_mark(position, scale)
+        return Result(scale.mark(level), estimate, low, high, "model", flags, review)
+
+    def chance_better(self, first: float, second: float) -> float:
+        """That the marker would place the first estimate's essay above the second's."""
+        return float(ndtr((first - second) / (math.sqrt(2) * self.error)))
+
+    def _chance_of_another_mark(self, position: float, scale: Scale) -> float:
+        level = scale.nearest(position)
+        below = (level - 0.5 - position) / self.error if level > 0 else -math.inf
+        above = (level + 0.5 - position) / self.error if level < scale.levels - 1 else math.inf
+        return round(float(ndtr(below) + ndtr(-above)), 4)
+
+    def _beyond_the_marks(self, position: float) -> Flag | None:
+        if not self.scale or not self.scale.inferred:
+            return None
+        top = self.scale.levels - 1
+        if max(-position, position - top) <= max(0.75, top / 10):
+            return None
+        side = "below" if position < 0 else "above"
+        message = (
+            f"It looks well {side} the marks that you gave "
+            f"({self.scale.mark(0)} to {self.scale.mark(top)}). Mark it yourself, or state the "
+            "whole scale with --scale"
+        )
+        return Flag("beyond-marks", message, holds=True)
+
+
+def error_and_reach(errors: Sequence[float]) -> tuple[float, float]:
+    """From out-of-sample errors, by Student's prediction interval, which widens when few."""
+    count = len(errors)
+    if count < 2:
+        return 1.0, 2.0
+    error = math.sqrt(max(float(np.mean(np.square(errors))), _ROUNDING_VARIANCE))
+    return error, error * math.sqrt(1 + 1 / count) * stdtrit(count - 1, (1 + COVERAGE) / 2).item()

@@ -1,0 +1,81 @@
+"""Gaussian process regression on arrays. Equations are Rasmussen and Williams's (2006)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg.lapack import dpotri
+
+from anchormark.methods.protocol import Floats
+
+_ROUNDS = 12
+_SETTLED = 0.03
+
+
+@dataclass(frozen=True)
+class Posterior:
+    weights: Floats
+    """The posterior mean at any point is its kernel with the anchors, times these."""
+    held_out: Floats
+    """Each target's leave-one-out prediction."""
+
+
+def _inverse(matrix: Floats) -> Floats:
+    lower, _ = dpotri(cholesky(matrix, lower=True, check_finite=False), lower=True)
+    inverse: Floats = lower + np.tril(lower, -1).T
+    return inverse
+
+
+def exact_posterior(kernel: Floats, noise: float, targets: Floats) -> Posterior:
+    """Equation 2.27 for the weights, and 5.12 for leave-one-out."""
+    precision = _inverse(kernel + noise * np.eye(len(targets)))
+    weights = precision @ targets
+    return Posterior(weights, targets - weights / np.diag(precision))
+
+
+def sparse_posterior(
+    among_anchors: Floats, to_anchors: Iterable[Floats], noise: float, targets: Floats
+) -> Posterior:
+    """The subset of regressors (section 8.3.1), from blocks of the targets' kernel rows.
+
+    It is ridge regression on whitened kernel rows, so leave-one-out follows from the leverages.
+    """
+    identity = np.eye(len(among_anchors))
+    root = cholesky(among_anchors + 1e-6 * identity, lower=True)
+    blocks, information = [], noise * identity
+    for rows in to_anchors:
+        block = solve_triangular(root, rows.T, lower=True, check_finite=False)
+        information += block @ block.T
+        blocks.append(block.astype(np.float32))
+    parts = np.split(targets, np.cumsum([block.shape[1] for block in blocks])[:-1])
+    covariance = _inverse(information)
+    slopes = covariance @ sum(block @ part for block, part in zip(blocks, parts, strict=True))
+    fitted = np.concatenate([slopes @ block for block in blocks])
+    single = covariance.astype(np.float32)
+    leverage = np.concatenate([np.sum(block * (single @ block), axis=0) for block in blocks])
+    return Posterior(
+        solve_triangular(root, slopes, lower=True, trans="T"),
+        targets - (targets - fitted) / (1 - leverage),
+    )
+
+
+def kernel_weights(
+    kernels: Sequence[Floats], fixed: Floats | float, targets: Floats, usual: Floats, trust: Floats
+) -> Floats:
+    """The most probable weight of each kernel and, last, of the noise.
+
+    MacKay's fixed point for the marginal likelihood (equation 5.9), with each weight drawn
+    towards its `usual` value as if that had been seen `trust` times.
+    """
+    stack = np.array([*kernels, np.eye(len(targets))])
+    weights = usual
+    for _ in range(_ROUNDS):
+        precision = _inverse(np.tensordot(weights, stack, 1) + fixed)
+        solved = precision @ targets
+        explained = weights**2 * (stack @ solved @ solved)
+        degrees = weights * np.tensordot(stack, precision, 2)
+        before, weights = weights, (explained + trust * usual) / (degrees + trust)
+        if np.abs(weights / before - 1).max() < _SETTLED:
+            break
+    return weights

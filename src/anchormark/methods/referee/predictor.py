@@ -1,0 +1,63 @@
+"""One task's fitted function from features to a position on the scale."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from anchormark.methods.protocol import Floats
+from anchormark.methods.referee.space import Points, Space, radial_kernels
+from anchormark.representations.features import Features
+
+_ESSAYS_PER_BLOCK = 1000
+
+
+@dataclass(frozen=True)
+class Predictor:
+    space: Space
+    offset: float
+    dense_weights: Floats
+    ngram_weights: Floats
+    """Summed over the anchors, whose own n-grams are not kept."""
+    anchors: Floats
+    """The marked essays' dense points."""
+    anchor_weights: Floats
+    """One row for each radial kernel."""
+
+    def __call__(self, features: Features) -> Floats:
+        width = features.surface.shape[1]
+        anchors = Points(self.anchors, csr_array((0, 0)), width)
+        blocks = []
+        for start in range(0, len(features), _ESSAYS_PER_BLOCK):
+            points = self.space.place(features[start : start + _ESSAYS_PER_BLOCK])
+            total = points.dense @ self.dense_weights + points.ngrams @ self.ngram_weights
+            kernels = radial_kernels(points, anchors)
+            blocks.append(total + sum(map(np.matmul, kernels, self.anchor_weights)))
+        return self.offset + np.concatenate(blocks)
+
+    def rescaled(self, slope: float, shift: float) -> "Predictor":
+        return replace(
+            self,
+            offset=self.offset * slope + shift,
+            dense_weights=self.dense_weights * slope,
+            ngram_weights=self.ngram_weights * slope,
+            anchor_weights=self.anchor_weights * slope,
+        )
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        own = {name: value for name, value in vars(self).items() if name != "space"}
+        arrays = {name: np.asarray(value) for name, value in (vars(self.space) | own).items()}
+        return arrays | {"anchors": self.anchors.astype(np.float16)}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "Predictor":
+        return cls(
+            Space(arrays["centre"], arrays["spread"], float(arrays["ngram_scale"])),
+            float(arrays["offset"]),
+            arrays["dense_weights"],
+            arrays["ngram_weights"],
+            arrays["anchors"].astype(np.float64),
+            arrays["anchor_weights"],
+        )

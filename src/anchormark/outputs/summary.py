@@ -1,0 +1,82 @@
+"""The closing summary: what was marked, on what scale, and how far to trust it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from heapq import nlargest
+
+from anchormark.essays.collection import Collection
+from anchormark.marks.result import Result
+from anchormark.marks.scorer import Scorer
+from anchormark.marks.standard import Standard
+
+OPERATIONAL_QWK = 0.7
+_MOST_LISTED = 8
+
+
+@dataclass
+class Tally:
+    """Counts results as batches pass, keeping only the few that the summary names."""
+
+    essays: int = 0
+    sources: Counter[str] = field(default_factory=Counter)
+    notes: Sequence[str] = ()
+    flagged: int = 0
+    listed: list[tuple[float, str]] = field(default_factory=list)
+
+    def add(self, collection: Collection, results: Mapping[str, Sequence[Result]]) -> None:
+        self.essays += len(collection.essays)
+        self.notes = collection.notes
+        lines = []
+        for essay, *own in zip(collection.essays, *results.values(), strict=True):
+            self.sources.update(result.source for result in own)
+            reasons = {flag.message: None for r in own for flag in r.flags if not flag.shared}
+            if reasons:
+                held = " (held)" if any(result.source == "held" for result in own) else ""
+                line = f"  {essay.id}{held}: {'; '.join(reasons)}."
+                lines.append((max(result.review for result in own), line))
+        self.flagged += len(lines)
+        self.listed = nlargest(_MOST_LISTED, self.listed + lines, key=lambda pair: pair[0])
+
+    def lines(self) -> Iterator[str]:
+        counted = self.sources.total()
+        subject = f"{self.essays:,} essay{'s' * (self.essays != 1)}"
+        yield (
+            f"{subject if counted == self.essays else f'{counted:,} marks on {subject}'}: "
+            f"{self.sources['marker']:,} marked by you, {self.sources['model']:,} by the model, "
+            f"{self.sources['held']:,} held for a person."
+        )
+        if self.listed:
+            yield "Look at these first:"
+            yield from (line for _, line in self.listed)
+        if self.flagged > len(self.listed):
+            yield f"  and {self.flagged - len(self.listed):,} more: see the column flags."
+
+
+def describe_scorer(scorer: Scorer) -> Iterator[str]:
+    for standard in scorer.standards:
+        names = [f"prompt {standard.prompt}"] * bool(standard.prompt)
+        names += [standard.trait] * (len(scorer.traits) > 1)
+        if names:
+            yield f"For {', '.join(names)}:"
+        yield from ("  " * bool(names) + line for line in _describe(standard))
+
+
+def _describe(standard: Standard) -> Iterator[str]:
+    scale, agreement = standard.scale, standard.agreement
+    if scale:
+        origin = "inferred from the marks; --scale states it" if scale.inferred else "as stated"
+        step = "" if scale.labels else f" in steps of {scale.step:g}"
+        yield f"Scale: {scale.mark(0)} to {scale.mark(scale.levels - 1)}{step} ({origin})."
+    if agreement:
+        yield (
+            f"Agreement with your marks: QWK {agreement.qwk:.2f} (90% interval {agreement.low:.2f} "
+            f"to {agreement.high:.2f}), by {agreement.checked_by} on {agreement.essays:,} essays."
+        )
+    if standard.doubt:
+        yield f"Every model mark is held. {standard.doubt.message}."
+    elif agreement and agreement.qwk < OPERATIONAL_QWK:
+        yield (
+            f"That is below the {OPERATIONAL_QWK:.2f} usually asked of an automated scorer: treat "
+            "the model's marks as drafts, or mark more essays."
+        )

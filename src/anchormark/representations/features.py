@@ -1,0 +1,50 @@
+"""Essays as surface measurements, n-grams and encoder vectors, following a recorded recipe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from anchormark.representations.encoder import essay_vectors
+from anchormark.representations.encoder_spec import EncoderSpec
+from anchormark.representations.ngrams import ngram_presence
+from anchormark.representations.surface import surface_features
+from anchormark.representations.tokenised import Tokenised
+
+_ESSAYS_PER_BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    language: str
+    surface: tuple[str, ...]
+    encoder: EncoderSpec | None
+
+
+@dataclass(frozen=True)
+class Features:
+    surface: NDArray[np.float64]
+    ngrams: csr_array
+    vectors: NDArray[np.float16]
+    """Has no columns if the recipe has no encoder."""
+
+    def __len__(self) -> int:
+        return len(self.surface)
+
+    def __getitem__(self, rows: NDArray[np.intp] | slice) -> "Features":
+        return Features(self.surface[rows], self.ngrams[rows], self.vectors[rows])
+
+
+def represent(texts: Sequence[str], recipe: Recipe, device: str = "cpu") -> Features:
+    surface, ngrams = [], []
+    for start in range(0, len(texts), _ESSAYS_PER_BATCH):
+        batch = Tokenised.of(texts[start : start + _ESSAYS_PER_BATCH])
+        measured = surface_features(batch, recipe.language)
+        surface.append(np.column_stack([measured[name] for name in recipe.surface]))
+        ngrams.append(ngram_presence(batch))
+    vectors = np.empty((len(texts), 0), np.float16)
+    if recipe.encoder:
+        vectors = essay_vectors(texts, recipe.encoder)
+    return Features(np.concatenate(surface), vstack(ngrams, format="csr"), vectors)
