@@ -12,6 +12,7 @@ from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.choices import Choices
 from anchormark.marks.evidence import Evidence, gather
+from anchormark.marks.reasons import learn_trends
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Anchor, Standard, error_and_reach
 from anchormark.methods.protocol import Fit, Task
@@ -34,6 +35,10 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
     related = [task for other in choices.related for task in _related_tasks(other, choices)]
     fit = method.fit([each.task for each in evidence], related, choices.settings)
     standards = [_standard(each, fit, index, choices) for index, each in enumerate(evidence)]
+    standards = [
+        replace(standard, trends=learn_trends(evidence[index].task, fit.model, index))
+        for index, standard in enumerate(standards)
+    ]
     screens = {each.task.prompt: each.screen for each in evidence}
     return Scorer(choices.method, fit.model, tuple(standards), screens)
 

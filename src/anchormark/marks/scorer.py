@@ -1,7 +1,7 @@
 """A finished scorer: marks, compares, saves and loads, whatever its method."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,9 @@ from anchormark.essays.in_memory import collection_of
 from anchormark.essays.scale import plain, read_number, tidy_mark
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.evidence import position_of
+from anchormark.marks.explanation import Explanation, explanation_of
 from anchormark.marks.model_file import Manifest, read_model, refusing_damage, write_model
+from anchormark.marks.reasons import measure
 from anchormark.marks.result import Flag, Result
 from anchormark.marks.screening import Screen, Screened
 from anchormark.marks.standard import Standard
@@ -103,6 +105,28 @@ class Scorer:
                         result, essays[row], column, standard
                     )
         return results
+
+    def explain(
+        self, text: str, *, prompt: str | None = None, trait: str | None = None
+    ) -> Explanation:
+        """An essay's result, the marked essays just above and below it, and the reasons."""
+        standard = self.standard(prompt, trait)
+        return self.explain_all(collection_of([text], prompts=[standard.prompt]))[standard.trait][0]
+
+    def explain_all(
+        self, collection: Collection, results: Mapping[str, Sequence[Result]] | None = None
+    ) -> dict[str, list[Explanation]]:
+        """Each trait's explanations. Pass what `mark` returned, so as not to mark again."""
+        results = results or self.mark(collection)
+        standards = {(standard.prompt, standard.trait): standard for standard in self.standards}
+        explained: dict[str, list[Explanation]] = {trait: [] for trait in results}
+        for row, essay in enumerate(track(collection.essays, "Explaining")):
+            prompt = self._prompt_of(essay)
+            measured = measure(self.screen([essay], prompt)[0].text, self.screens[prompt].language)
+            for trait, own in results.items():
+                standard = standards.get((prompt, trait))
+                explained[trait].append(explanation_of(own[row], measured, standard, essay.id))
+        return explained
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
         """What counts of each essay, and any reason to hold it."""

@@ -10,6 +10,7 @@ from scipy.special import ndtr, stdtrit
 
 from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
+from anchormark.marks.reasons import Trend
 from anchormark.marks.result import Flag, Result
 
 COVERAGE = 0.9
@@ -39,6 +40,8 @@ class Standard:
     """The typical distance, in steps, from an estimate to the marker's mark."""
     reach: float
     """The distance within which the marker's mark lies nine times in ten."""
+    trends: tuple[Trend, ...] = ()
+    """What the model's estimates move with, from which reasons are given."""
 
     @cached_property
     def doubt(self) -> Flag | None:
