@@ -26,13 +26,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from anchormark.files.atomic import check_writable
+    from anchormark.marks.review import review_class
     from anchormark.outputs.summary import Tally, describe_scorer
     from anchormark.outputs.table import check_format, write_marks
 
     check_format(arguments.output)
     check_writable(arguments.output, input_paths(arguments))
     collection, scorer = essays_and_scorer(arguments)
-    results = scorer.mark(collection)
+    results = review_class(collection, scorer.mark(collection), scorer)
     write_marks(arguments.output, [(collection, results)])
     tally = Tally()
     tally.add(collection, results)

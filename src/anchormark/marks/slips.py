@@ -1,0 +1,52 @@
+"""Finds the marker's own marks that lie far from what their other marks suggest."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from anchormark.essays.scale import Scale
+from anchormark.marks.result import Flag, Result
+from anchormark.marks.standard import Standard
+
+_BY_CHANCE = 0.01
+_LEAST_STEPS = 1.5
+_FEWEST_CHECKED = 8
+
+
+class Slips:
+    def __init__(self, standard: Standard, scale: Scale) -> None:
+        self._scale = scale
+        self._anchors = {anchor.id: anchor for anchor in standard.anchors}
+        misses = np.abs(
+            [
+                a.position - self._inside(a.held_out)
+                for a in standard.anchors
+                if a.held_out is not None
+            ]
+        )
+        self._too_far = np.inf
+        if len(misses) >= _FEWEST_CHECKED:
+            # The largest misses are capped, or a slip would widen the limit enough to hide itself.
+            capped = np.minimum(misses, np.quantile(misses, 0.9, method="lower"))
+            spread = 1.1 * np.sqrt(np.mean(capped**2))
+            self._too_far = max(spread * stdtrit(len(misses) - 1, 1 - _BY_CHANCE / 2), _LEAST_STEPS)
+
+    def flag(self, id: str, result: Result) -> Flag | None:
+        if result.source != "marker" or result.estimate is None:
+            return None
+        scale = self._scale
+        given = scale.position(result.mark, between_steps=True)
+        expected: float | None = scale.position_of_value(result.estimate)
+        anchor = self._anchors.get(id)
+        # Another file may use the same id for another essay, which the estimate gives away.
+        if anchor and abs(scale.value(anchor.estimate) - result.estimate) < 0.01 * scale.step:
+            expected = anchor.held_out
+        if given is None or expected is None or abs(given - self._inside(expected)) < self._too_far:
+            return None
+        return Flag(
+            "slip",
+            f"You gave {result.mark}, and your other marks suggest {scale.mark(expected)}: check "
+            "that it is the mark you meant",
+        )
+
+    def _inside(self, position: float) -> float:
+        return min(max(position, 0), self._scale.levels - 1)
