@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
 from typing import Literal
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
 from anchormark.essays.scale import read_number, tidy_mark
-from anchormark.files.rows import Row, Table, listed, plain, quoted
+from anchormark.files.rows import Row, Table, cell_text, listed, plain, quoted
 
 Role = Literal["id", "text", "mark", "prompt"]
 _LETTER_GRADE = re.compile(r"[A-FU][12]?[+*-]?", re.IGNORECASE)
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d\d")
+_MISSING_NUMBERS = frozenset(["NA", "NaN", "nan", "NULL"])
 _PROSE_CHARACTERS = 60
 _HEADERS_LISTED = 30
 
@@ -53,6 +56,7 @@ class Recogniser:
             [value for row in sample if (value := row.cells[at].strip())]
             for at in range(len(table.headers))
         ]
+        self._is_numeric = cache(self._holds_numbers)
         self.free = list(range(len(table.headers)))
         self.named: dict[Role, list[int]] = {}
         given: dict[Role, Sequence[str | None]] = {
@@ -136,6 +140,13 @@ class Recogniser:
             return []
         return [self._only("mark", found)] if found else []
 
+    def mark_in(self, row: Row, at: int) -> str:
+        """A mark as typed, but for the ways in which R and NumPy write numbers and gaps."""
+        cell = row.cells[at].strip()
+        if cell in _MISSING_NUMBERS and self._is_numeric(at):
+            return ""
+        return cell_text(float(cell)) if _EXPONENT.fullmatch(cell) else cell
+
     def _named(self, role: Role, header: str) -> int:
         at = self.table.find(header)
         if at is None:
@@ -152,14 +163,15 @@ class Recogniser:
         return bool(values) and median(map(len, values)) >= _PROSE_CHARACTERS
 
     def _holds_numbers(self, at: int) -> bool:
-        values = self.values[at]
-        return 2 * sum(bool(read_number(value)) for value in values) > len(values)
+        values = [value for value in self.values[at] if value not in _MISSING_NUMBERS]
+        numbers = [value for value in values if read_number(value) or _EXPONENT.fullmatch(value)]
+        return 2 * len(numbers) > len(values)
 
     def _holds_marks(self, at: int) -> bool:
         marks = [tidy_mark(value[:50]) for value in self.values[at]]
-        return 2 * sum(bool(read_number(m) or _LETTER_GRADE.fullmatch(m)) for m in marks) > len(
-            marks
-        )
+        return self._is_numeric(at) or 2 * sum(
+            bool(read_number(m) or _LETTER_GRADE.fullmatch(m)) for m in marks
+        ) > len(marks)
 
     def _check_has_header(self, texts: list[int]) -> None:
         headers = self.table.headers

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from anchormark.errors import AnchormarkError
+from anchormark.essays import header_names as names
 from anchormark.essays import name_block
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.columns import Columns, Recogniser
 from anchormark.files import limits
 from anchormark.files.documents import tidy_paragraphs
-from anchormark.files.rows import Row, Table, quoted
+from anchormark.files.rows import Row, Table, plain, quoted
 
 ROWS_JUDGED = 1000
 _ESSAYS_PER_BATCH = 1000
@@ -24,7 +25,10 @@ def table_essays(table: Table, columns: Columns, need_marks: bool | None) -> Ite
     if not sample:
         raise AnchormarkError(f"{table.name} has a header but no rows. Add one row per essay.")
     reader = _RowReader(table, Recogniser(table, sample, columns), need_marks)
-    rows = chain(sample, table.rows)
+    if not any(map(reader.is_essay, sample)):
+        raise AnchormarkError(f"{table.name} has no ids and no essays. Add one row per essay.")
+    rows: Iterator[Row] = chain(sample, table.rows)
+    rows = filter(reader.is_essay, _with_blanks(rows) if reader.id is None else rows)
     while essays := tuple(map(reader.essay, islice(rows, _ESSAYS_PER_BATCH))):
         marks = tuple(reader.marks.values())
         yield Collection(table.name, essays, marks, tuple(reader.notes.values()), reader.id is None)
@@ -39,18 +43,41 @@ def columns_taken(
     return f"{table.name}: {', '.join(taken)}.{numbered}"
 
 
+def _with_blanks(rows: Iterator[Row]) -> Iterator[Row]:
+    """Without ids, only its place ties a mark to an essay, so an empty row keeps its place."""
+    for row in rows:
+        for number in range(row.number - row.blanks_above, row.number):
+            yield Row(number, [""] * len(row.cells))
+        yield row
+
+
 class _RowReader:
     def __init__(self, table: Table, recogniser: Recogniser, need_marks: bool | None) -> None:
         self.table = table
         self.text, self.id, self.prompt = recogniser.text(), recogniser.id(), recogniser.prompt()
         marks = [] if need_marks is None else recogniser.marks(need_marks)
         self.marks = {at: table.headers[at] for at in marks}
+        self.mark_in = recogniser.mark_in
         taken = {self.id, self.text, *marks}
         self.others = {at: header for at, header in enumerate(table.headers) if at not in taken}
         summary = columns_taken(table, self.id, self.text, self.prompt, marks)
         # By kind, so that each thing is said once.
         self.notes = {note: note for note in (*table.notes, summary, *recogniser.notes)}
         self.row_of_id: dict[str, int] = {}
+
+    def is_essay(self, row: Row) -> bool:
+        """An empty essay keeps its row, but a total or a line of units is not one."""
+        if row.cells[self.text].strip():
+            return True
+        person = names.person_in(dict(zip(self.table.headers, row.cells, strict=True)))
+        label = person or row.cells[0] if self.id is None else row.cells[self.id].strip() or person
+        if plain(label) in names.SUMMARY or (self.id is not None and not label):
+            where = self.table.where(row)
+            self.notes.setdefault(
+                "total", f"Totals and rows with no id or essay were left out, as in {where}."
+            )
+            return False
+        return True
 
     def essay(self, row: Row) -> Essay:
         cells, where = row.cells, self.table.where(row)
@@ -63,7 +90,7 @@ class _RowReader:
             self._id(row, where),
             text,
             where,
-            {header: cells[at].strip() for at, header in self.marks.items()},
+            {header: self.mark_in(row, at) for at, header in self.marks.items()},
             "" if self.prompt is None else cells[self.prompt].strip(),
             problem,
             {header: cells[at] for at, header in self.others.items()},

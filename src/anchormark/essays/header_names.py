@@ -57,6 +57,10 @@ NOT_TEXT_WORDS = _names(
     "feedback,comment,comments,notes,remarks,rubric,instructions,kommentar,commentaire,comentarios"
 )
 PROMPT = _names("prompt,prompt id,prompt name,essay set,question,task,topic,assignment")
+SUMMARY = _names(
+    "total,totals,sum,average,class average,mean,median,maximum,minimum,out of,points possible,"
+    "summe,durchschnitt,moyenne,promedio,média"
+)
 KNOWN = frozenset[str]().union(
     TEXT, MARK, PROMPT, FIRST_NAME, LAST_NAME, _names("timestamp,note"), *IDS_BY_PREFERENCE
 )

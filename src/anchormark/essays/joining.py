@@ -15,7 +15,9 @@ from anchormark.files.rows import Row, Table, listed, quoted
 def with_marks(collection: Collection, table: Table, columns: Columns) -> Collection:
     roster = Roster.of(table)
     matching = match(collection, roster, columns.id, "--id")
-    marks, prompt, notes = _marks_and_prompt(roster, matching.column, columns)
+    recogniser = _recogniser(roster, matching.column, columns)
+    prompt, marks = recogniser.prompt(), recogniser.marks(needed=True)
+    notes = [columns_taken(table, matching.column, None, prompt, marks), *recogniser.notes]
     _refuse_clashes(table, matching, marks)
     others = _other_columns(collection, table, matching, marks)
     blank = Row(0, [""] * len(table.headers))
@@ -25,7 +27,12 @@ def with_marks(collection: Collection, table: Table, columns: Columns) -> Collec
         return replace(
             essay,
             where=essay.where if row is blank else table.where(row),
-            marks={table.headers[at]: _own_mark(roster, row, at) for at in marks},
+            marks={
+                table.headers[at]: recogniser.mark_in(row, at)
+                if _is_markers(roster, row, at)
+                else ""
+                for at in marks
+            },
             prompt=essay.prompt if prompt is None else row.cells[prompt].strip(),
             cells={**essay.cells, **{header: row.cells[at] for at, header in others.items()}},
         )
@@ -34,9 +41,9 @@ def with_marks(collection: Collection, table: Table, columns: Columns) -> Collec
     if unused := [
         roster.label(row, matching.column)
         for row in matching.rows.values()
-        if any(row.cells[at].strip() and not _own_mark(roster, row, at) for at in marks)
+        if any(not _is_markers(roster, row, at) for at in marks)
     ]:
-        notes.append(f"Taken as unmarked, being excused or marked by a model: {listed(unused)}.")
+        notes.append(f"Excused or marked by a model, so unmarked: {listed(unused, most=10)}.")
     return replace(
         collection,
         essays=tuple(map(joined, collection.essays)),
@@ -45,27 +52,23 @@ def with_marks(collection: Collection, table: Table, columns: Columns) -> Collec
     )
 
 
-def _marks_and_prompt(
-    roster: Roster, key: int, columns: Columns
-) -> tuple[list[int], int | None, list[str]]:
+def _recogniser(roster: Roster, key: int, columns: Columns) -> Recogniser:
     table, named = roster.table, columns.marks
     if roster.lms == "Canvas":
         named = tuple(table.headers[roster.assignment(name, "--mark")] for name in named or [None])
     elif roster.moodle_grade is not None:
         named = named or (table.headers[roster.moodle_grade],)
     chosen = Columns(table.headers[key], None, named, columns.prompt)
-    recogniser = Recogniser(table, roster.students[:ROWS_JUDGED], chosen)
-    prompt, marks = recogniser.prompt(), recogniser.marks(needed=True)
-    return marks, prompt, [columns_taken(table, key, None, prompt, marks), *recogniser.notes]
+    return Recogniser(table, roster.students[:ROWS_JUDGED], chosen)
 
 
-def _own_mark(roster: Roster, row: Row, at: int) -> str:
+def _is_markers(roster: Roster, row: Row, at: int) -> bool:
     """An earlier run's output may be the table of marks. The model's marks are not the marker's."""
-    headers, cell = roster.table.headers, row.cells[at].strip()
+    headers = roster.table.headers
     prefix = headers[at].removesuffix("mark")
     if f"{prefix}estimate" in headers and f"{prefix}source" in headers:
-        return "" if row.cells[headers.index(f"{prefix}source")] == "model" else cell
-    return "" if roster.lms == "Canvas" and is_excused(cell) else cell
+        return row.cells[headers.index(f"{prefix}source")] != "model"
+    return not (roster.lms == "Canvas" and is_excused(row.cells[at]))
 
 
 def _refuse_clashes(table: Table, matching: Matching, marks: Sequence[int]) -> None:

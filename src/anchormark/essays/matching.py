@@ -48,7 +48,7 @@ def match(collection: Collection, roster: Roster, column: str | None, option: st
         # Numbers alone: a worksheet for another assignment has the same names but other numbers.
         keys = keys[:1]
     found = [_match_on(collection, roster, *key) for key in keys]
-    best = max(found, key=lambda matching: len(matching.rows))
+    best = max(found, key=lambda matching: (len(matching.rows), bool(matching.clashes)))
     if not best.rows and not best.clashes:
         raise AnchormarkError(
             f"No row of {table.name} matches an essay in {collection.name}. The rows have "

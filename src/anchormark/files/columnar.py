@@ -7,7 +7,7 @@ from typing import Any
 
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits, zips
-from anchormark.files.rows import Row, Table, cell_text, distinct_headers, is_filled
+from anchormark.files.rows import Row, Table, cell_text, distinct_headers
 
 _ROWS_PER_BATCH = 1000
 
@@ -57,5 +57,5 @@ def _table(name: str, batches: Iterable[list[list[Any]]]) -> Table:
     values = chain.from_iterable(zip(*columns, strict=True) for columns in batches)
     cells = ([cell_text(value) for value in row] for row in values)
     headers = distinct_headers(name, next(cells, []))
-    rows = (Row(number, row) for number, row in enumerate(cells, 1) if is_filled(row))
+    rows = (Row(number, row) for number, row in enumerate(cells, 1))
     return Table(name, headers, rows)

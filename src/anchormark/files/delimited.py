@@ -11,7 +11,14 @@ from typing import NamedTuple
 
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
-from anchormark.files.rows import ROWS_SEARCHED_FOR_HEADER, Row, header_place, is_filled, quoted
+from anchormark.files.rows import (
+    CODE_FENCE,
+    ROWS_SEARCHED_FOR_HEADER,
+    Row,
+    header_place,
+    is_filled,
+    quoted,
+)
 from anchormark.files.text import read_lines
 
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
@@ -38,7 +45,9 @@ class Record(NamedTuple):
 def grid(path: Path, expected: Collection[str]) -> Iterator[Row]:
     _, found = read_records(path, expected)
     for number, record in enumerate(found, 1):
-        if number > 1 or not _STATED_SEPARATOR.fullmatch(record.lines[0]):
+        line = record.lines[0]
+        is_stated = number == 1 and _STATED_SEPARATOR.fullmatch(line)
+        if line.strip(" \r\n") and not is_stated and not CODE_FENCE.fullmatch(line):
             yield Row(number, record.cells)
 
 
@@ -99,15 +108,21 @@ def _fit(sample: list[str], dialect: Dialect, expected: Collection[str]) -> tupl
         return 0, dialect
     place = header_place([record.cells for record in first[:ROWS_SEARCHED_FOR_HEADER]], expected)
     width = len(first[place].cells)
-    fit = sum(
-        sum(map(len, record.lines)) * (1 if len(record.cells) == width else 0.9)
-        for record in first[place:]
-        if not record.broken and min(2, width) <= len(record.cells) <= width
-        if dialect.separator == "\t" or not any(cell.startswith(' "') for cell in record.cells)
-    ) / sum(sum(map(len, record.lines)) for record in first)
+    sizes = [sum(map(len, record.lines)) for record in first]
+    fits = [_row_fit(record, dialect, width) for record in first]
+    fit = sum(size * fit for size, fit in zip(sizes[place:], fits[place:], strict=True)) / sum(
+        sizes
+    )
     if width == 1:
         fit /= 100 if any(sign in first[place].cells[0] for sign in ",;\t|") else 2
     return fit, Dialect(dialect.separator, dialect.padded, dialect.escape, width)
+
+
+def _row_fit(record: Record, dialect: Dialect, width: int) -> float:
+    if record.broken or len(record.cells) < min(2, width) or is_filled(record.cells[width:]):
+        return 0
+    missed_quote = dialect.separator != "\t" and any(c.startswith(' "') for c in record.cells)
+    return 1 if len(record.cells) == width and not missed_quote else 0.9
 
 
 def _records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:

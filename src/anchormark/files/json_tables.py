@@ -7,7 +7,7 @@ from typing import Any
 
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
-from anchormark.files.rows import Row, Table, cell_text, distinct_headers, quoted
+from anchormark.files.rows import CODE_FENCE, Row, Table, cell_text, distinct_headers, quoted
 from anchormark.files.text import decode, read_lines
 
 Objects = Iterator[tuple[int, dict[str, Any]]]
@@ -42,7 +42,7 @@ def _lines(path: Path) -> Objects:
     values = (
         (number, _parsed(f"{path.name}, row {number}", line))
         for number, line in enumerate(read_lines(path), 1)
-        if not line.isspace()
+        if not (line.isspace() or CODE_FENCE.fullmatch(line))
     )
     return _objects(path.name, values)
 

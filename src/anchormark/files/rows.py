@@ -15,12 +15,17 @@ from anchormark.errors import AnchormarkError
 from anchormark.files import limits
 
 ROWS_SEARCHED_FOR_HEADER = 60
+CODE_FENCE = re.compile(r"```\w*\s*")
+"""The line around a table that was copied from a chat."""
+_LONGEST_NAME = 100
 
 
 class Row(NamedTuple):
     number: int
     """As a spreadsheet would show it."""
     cells: Sequence[str]
+    blanks_above: int = 0
+    """How many rows of empty cells were left out just before it."""
 
 
 @dataclass(frozen=True)
@@ -77,24 +82,33 @@ def is_filled(cells: Sequence[str]) -> bool:
 
 
 def expected_count(cells: Sequence[str], expected: Collection[str]) -> int:
-    return sum(name in expected for name in {plain(cell) for cell in cells if len(cell) < 100})
+    return sum(
+        name in expected for name in {plain(cell) for cell in cells if len(cell) < _LONGEST_NAME}
+    )
 
 
 def header_place(rows: Sequence[Sequence[str]], expected: Collection[str]) -> int:
     """Which of a table's first filled rows is its header: titles may stand above it."""
     known = [expected_count(row, expected) for row in rows]
-    if max(known) >= 2:
-        return known.index(max(known))
     filled = [[at for at, cell in enumerate(row) if cell.strip()] for row in rows]
+    if max(known) >= 2:
+        # A row of data is no header, unless it is the first: a form's questions can be long.
+        likely = [at for at, count in enumerate(known) if count >= 2]
+        likely = [likely[0], *(at for at in likely[1:] if not _has_data(rows[at]))]
+        return max(likely, key=lambda at: (known[at], len(filled[at])))
     reach = median_high(places[-1] for places in filled)
     least = min(2, median_high(map(len, filled)))
     wide = (at for at, places in enumerate(filled) if places[-1] >= reach and len(places) >= least)
     return next(wide, 0)
 
 
+def _has_data(cells: Sequence[str]) -> bool:
+    return any(len(cell) >= _LONGEST_NAME or cell.strip().isdigit() for cell in cells)
+
+
 def table_of_grid(name: str, grid: Iterable[Row], expected: Collection[str]) -> Table:
     """Find the header among raw rows, and leave out titles, empty rows and repeated headers."""
-    filled = (row for row in grid if is_filled(row.cells))
+    filled = _filled(grid)
     first = list(islice(filled, ROWS_SEARCHED_FOR_HEADER))
     if not first:
         raise AnchormarkError(f"{name} is empty. It needs a header row, then one row per essay.")
@@ -103,6 +117,16 @@ def table_of_grid(name: str, grid: Iterable[Row], expected: Collection[str]) -> 
     notes = (f"The header is row {header.number}; what is above it was left out.",) if place else ()
     rows = _evened(name, header.cells, chain(first[place + 1 :], filled))
     return Table(name, distinct_headers(name, header.cells), rows, notes)
+
+
+def _filled(grid: Iterable[Row]) -> Iterator[Row]:
+    blanks = 0
+    for row in grid:
+        if is_filled(row.cells):
+            yield row._replace(blanks_above=blanks) if blanks else row
+            blanks = 0
+        else:
+            blanks += 1
 
 
 def _evened(name: str, header: Sequence[str], rows: Iterable[Row]) -> Iterator[Row]:
@@ -115,7 +139,7 @@ def _evened(name: str, header: Sequence[str], rows: Iterable[Row]) -> Iterator[R
                     f"{width}. The last is {quoted(row.cells[-1])}. Put double quotes around any "
                     "cell that holds the separator, or give every column a header."
                 )
-            row = Row(row.number, [*row.cells, *[""] * width][:width])
+            row = row._replace(cells=[*row.cells, *[""] * width][:width])
         if row.cells != header:
             yield row
 
