@@ -10,6 +10,11 @@ if TYPE_CHECKING:
 
 METHODS = {
     "referee": "referee",
+    "refnet": "refnet",
+    "cnn": "cnn",
+    "blrr": "ease.blrr",
+    "svr": "ease.svr",
+    "ml-rho": "ease.ml_rho",
     "length": "length",
 }
 

@@ -1,0 +1,22 @@
+"""Dong and Zhang's (2016) hierarchical CNN: words into sentences, sentences into an essay."""
+
+from collections.abc import Sequence
+
+from anchormark.methods.protocol import Fit, Model, Settings, State, Task
+from anchormark.methods.requirements import require_marks, require_torch
+
+
+def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
+    require_torch("cnn")
+    from anchormark.methods.cnn.learner import Learner
+    from anchormark.methods.training import checked_fit
+
+    require_marks("cnn", tasks)
+    return checked_fit(tasks, Learner(related, settings).train)
+
+
+def restore(state: State, settings: Settings) -> Model:
+    require_torch("cnn")
+    from anchormark.methods.cnn.model import CnnModel
+
+    return CnnModel.restored(state, settings)

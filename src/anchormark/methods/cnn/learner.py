@@ -1,0 +1,116 @@
+"""Trains the CNN on one prompt, or adapts it from related ones."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache, cached_property, partial
+
+import numpy as np
+import torch
+from scipy.special import logit
+from torch import nn
+from torch.nn import functional
+
+from anchormark.methods.cnn.model import CnnModel, Marker, hashed_sentences
+from anchormark.methods.cnn.network import Essay, Network
+from anchormark.methods.cnn.options import CnnOptions
+from anchormark.methods.protocol import Floats, Settings, Task
+from anchormark.methods.training import (
+    Rows,
+    dev_agreement,
+    device_named,
+    seeded,
+    shares,
+    train_and_dev,
+    train_epochs,
+)
+from anchormark.representations.word_hashes import Hashes, commonest, places_in
+
+
+class Learner:
+    """Keeps the tokenised essays and the related prompts' network from one `train` to the next."""
+
+    def __init__(self, related: Sequence[Task], settings: Settings) -> None:
+        self.options = CnnOptions.read("cnn", settings)
+        self.related = [task for task in related if len(task.marked)]
+        self.device = device_named(settings.device)
+        self.seed = settings.seed
+        self.read = cache(partial(hashed_sentences, longest=self.options.sentence_length))
+
+    def train(self, tasks: Sequence[Task]) -> CnnModel:
+        if self.related and self.options.adaptation == "fine-tune":
+            return CnnModel(self.options, [self._fine_tuned(task) for task in tasks])
+        return CnnModel(self.options, [self._from_scratch([task, *self.related]) for task in tasks])
+
+    @cached_property
+    def source(self) -> Marker:
+        """The network that has seen only the related prompts."""
+        return self._from_scratch(self.related)
+
+    def _vocabulary(self, tasks: Sequence[Task]) -> Hashes:
+        essays = [
+            self.read(task.texts[row], task.language)[0] for task in tasks for row in task.marked
+        ]
+        return commonest(essays, self.options.vocabulary)
+
+    def _from_scratch(self, tasks: Sequence[Task]) -> Marker:
+        vocabulary = self._vocabulary(tasks)
+        mean = np.nanmean(np.concatenate([shares(task) for task in tasks]))
+        with seeded(self.seed, self.device):
+            network = Network(len(vocabulary), self.options)
+        nn.init.constant_(network.output.bias, logit(np.clip(mean, 0.01, 0.99)))
+        marker = Marker(vocabulary, network.to(self.device), tasks[0].levels, tasks[0].language)
+        self._learn(marker, tasks, self.options.epochs, self.options.learning_rate)
+        return marker
+
+    def _fine_tuned(self, task: Task) -> Marker:
+        vocabulary = np.union1d(self.source.vocabulary, self._vocabulary([task]))
+        network = deepcopy(self.source.network)
+        # A word that is new to the network starts as what it was until now: the unknown word.
+        rows = [*places_in(self.source.vocabulary, vocabulary), -1]
+        network.embeddings = nn.Parameter(network.embeddings.detach()[rows])
+        marker = replace(
+            self.source,
+            vocabulary=vocabulary,
+            network=network,
+            levels=task.levels,
+            language=task.language,
+        )
+        self._learn(marker, [task], self.options.fine_tuning_epochs, self.options.fine_tuning_rate)
+        return marker
+
+    def _learn(self, marker: Marker, tasks: Sequence[Task], epochs: int, rate: float) -> None:
+        network = marker.network
+        essays: list[Essay] = []
+        marks: list[float] = []
+        dev: list[tuple[Task, Rows, list[Essay]]] = []
+        for task, (train_rows, dev_rows) in zip(tasks, train_and_dev(tasks), strict=True):
+            read = {
+                row: marker.essay(*self.read(task.texts[row], task.language)) for row in task.marked
+            }
+            essays += [read[row] for row in train_rows]
+            marks += shares(task)[train_rows].tolist()
+            if len(dev_rows):
+                dev.append((task, dev_rows, [read[row] for row in dev_rows]))
+        targets = torch.tensor(marks, device=self.device)
+        optimiser = torch.optim.Adagrad(network.parameters(), rate, fused=self.device.type == "cpu")
+
+        def run_epoch() -> None:
+            for batch in torch.randperm(len(essays)).split(self.options.batch_size):
+                optimiser.zero_grad()
+                estimates = network([essays[row] for row in batch.tolist()])
+                torch.autograd.backward(functional.mse_loss(estimates, targets[batch]))
+                optimiser.step()
+
+        def estimates_of(some: list[Essay]) -> Floats:
+            batches = [network(some[start : start + 8]) for start in range(0, len(some), 8)]
+            return np.array(torch.cat(batches).tolist())
+
+        def judge() -> float:
+            return dev_agreement(
+                [(task, rows, estimates_of(some) * (task.levels - 1)) for task, rows, some in dev]
+            )
+
+        with seeded(self.seed, self.device):
+            stop_on = judge if dev else None
+            train_epochs(network, run_epoch, stop_on, epochs, self.options.patience, "Training")

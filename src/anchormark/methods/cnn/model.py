@@ -1,0 +1,81 @@
+"""A trained CNN for each task."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import torch
+
+from anchormark.essays.segmenting import sentences, tokens
+from anchormark.methods.cnn.network import Counts, Essay, Network
+from anchormark.methods.cnn.options import CnnOptions
+from anchormark.methods.protocol import Floats, Settings, State
+from anchormark.methods.training import device_named, load_weights, seeded, weights_of
+from anchormark.progress import track
+from anchormark.representations.word_hashes import Hashes, hashes_of, places_in
+
+
+def hashed_sentences(text: str, language: str, longest: int) -> tuple[Hashes, Counts]:
+    """Lower-cased tokens and the sentences' lengths. A long sentence is split, never cut."""
+    split = [tokens(sentence.lower()) for sentence in sentences(text, language) or [text]]
+    lengths = [
+        min(longest, len(words) - start)
+        for words in split
+        for start in range(0, len(words), longest)
+    ]
+    return hashes_of(word for words in split for word in words), np.array(lengths)
+
+
+@dataclass(frozen=True)
+class Marker:
+    vocabulary: Hashes
+    network: Network
+    levels: int
+    language: str
+
+    def essay(self, words: Hashes, lengths: Counts) -> Essay:
+        return Essay(places_in(self.vocabulary, words), lengths)
+
+
+@dataclass(frozen=True)
+class CnnModel:
+    options: CnnOptions
+    markers: Sequence[Marker]
+
+    def _essay(self, text: str, task: int) -> Essay:
+        marker = self.markers[task]
+        return marker.essay(*hashed_sentences(text, marker.language, self.options.sentence_length))
+
+    @torch.no_grad()
+    def estimate(self, texts: Sequence[str], task: int) -> Floats:
+        # One essay a call: a matrix product's rounding depends on its shape.
+        marker = self.markers[task]
+        found = [float(marker.network([self._essay(t, task)])) for t in track(texts, "Marking")]
+        return np.array(found) * (marker.levels - 1)
+
+    @torch.no_grad()
+    def features(self, texts: Sequence[str], task: int = 0) -> Floats:
+        """The hidden layer for each cleaned text, as in the paper's Figure 3."""
+        network = self.markers[task].network
+        return np.array([network.features([self._essay(t, task)])[0].tolist() for t in texts])
+
+    def state(self) -> State:
+        arrays = {}
+        for task, marker in enumerate(self.markers):
+            arrays[f"{task}.vocabulary"] = marker.vocabulary
+            arrays |= weights_of(marker.network, f"{task}.network.")
+        tasks = [{"levels": marker.levels, "language": marker.language} for marker in self.markers]
+        return State({"options": asdict(self.options), "tasks": tasks}, arrays)
+
+    @classmethod
+    def restored(cls, state: State, settings: Settings) -> "CnnModel":
+        options = CnnOptions.read("cnn", Settings(options=state.record["options"]))
+        device = device_named(settings.device)
+        markers = []
+        for task, record in enumerate(state.record["tasks"]):
+            vocabulary = state.arrays[f"{task}.vocabulary"]
+            with seeded(0, device):
+                network = Network(len(vocabulary), options)
+            load_weights(network, state.arrays, f"{task}.network.")
+            markers.append(Marker(vocabulary, network.to(device), **record))
+        return cls(options, markers)

@@ -1,0 +1,1 @@
+"""Dong and Zhang's baselines: three linear models on EASE's features."""

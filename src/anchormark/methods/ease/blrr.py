@@ -1,0 +1,24 @@
+"""Bayesian linear ridge regression on EASE's features."""
+
+from collections.abc import Sequence
+
+from anchormark.methods.ease.features import Features
+from anchormark.methods.ease.learner import Domain, EaseLearner, EaseOptions
+from anchormark.methods.ease.model import restore
+from anchormark.methods.ease.ridge import bayesian_ridge
+from anchormark.methods.protocol import Fit, Floats, Settings, Task
+
+__all__ = ["Learner", "fit", "restore"]
+
+
+class Learner(EaseLearner[EaseOptions]):
+    name = "blrr"
+    option_kind = EaseOptions
+
+    def solve(self, target: Domain) -> tuple[Features, Floats, dict[str, float]]:
+        ridge = bayesian_ridge(target.features.rows(target.essays), target.marks)
+        return target.features, ridge.weights, {"noise": ridge.noise}
+
+
+def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
+    return Learner(related, settings).fit(tasks)

@@ -1,0 +1,59 @@
+"""A linear model on EASE's features for each task: what BLRR, SVR and ML-ρ all end as."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from anchormark.methods.ease.features import Features
+from anchormark.methods.protocol import Floats, Settings, State
+from anchormark.progress import track
+from anchormark.representations.ease_features import PromptWords, Reading, read
+
+_FEATURE_ARRAYS = ("written", "stemmed", "low", "span", "dense_range")
+
+
+@dataclass(frozen=True)
+class Marker:
+    features: Features
+    weights: Floats
+    """They give marks scaled to [−1, 1]."""
+    levels: int
+    language: str
+    fitted: dict[str, float]
+    """What was chosen from the data, such as `rho`."""
+
+
+@dataclass(frozen=True)
+class EaseModel:
+    markers: Sequence[Marker]
+    read: Callable[[str, str], Reading] = read
+
+    def estimate(self, texts: Sequence[str], task: int) -> Floats:
+        marker = self.markers[task]
+        scaled = [
+            (marker.features.rows([self.read(text, marker.language)]) * marker.weights).sum()
+            for text in track(texts, "Marking")
+        ]
+        return (np.array(scaled) + 1) / 2 * (marker.levels - 1)
+
+    def state(self) -> State:
+        arrays = {}
+        for task, marker in enumerate(self.markers):
+            named = {name: getattr(marker.features, name) for name in _FEATURE_ARRAYS}
+            named |= {"weights": marker.weights, **vars(marker.features.prompt)}
+            arrays |= {f"{task}.{name}": array for name, array in named.items()}
+        tasks = [
+            {"levels": marker.levels, "language": marker.language, "fitted": marker.fitted}
+            for marker in self.markers
+        ]
+        return State({"tasks": tasks}, arrays)
+
+
+def restore(state: State, settings: Settings) -> EaseModel:
+    markers = []
+    for task, record in enumerate(state.record["tasks"]):
+        prompt = PromptWords(state.arrays[f"{task}.words"], state.arrays[f"{task}.synonyms"])
+        features = Features(prompt, *(state.arrays[f"{task}.{name}"] for name in _FEATURE_ARRAYS))
+        markers.append(Marker(features, state.arrays[f"{task}.weights"], **record))
+    return EaseModel(markers)
