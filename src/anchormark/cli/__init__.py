@@ -14,6 +14,7 @@ COMMANDS = {
     "demo": "mark the packaged example class, to see how it works",
     "score": "learn from the marked essays and mark the rest, or mark with a saved model",
     "fit": "learn from marked essays and save the model",
+    "explain": "say why an essay has its mark",
 }
 
 

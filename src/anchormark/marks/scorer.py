@@ -82,7 +82,7 @@ class Scorer:
         essays = collection.essays
         by_prompt = defaultdict(list)
         for row, essay in enumerate(essays):
-            by_prompt[self._prompt_of(essay)].append(row)
+            by_prompt[self.prompt_of(essay)].append(row)
         unlearnt = Flag(
             "unlearnt", "No essay on this prompt was marked for this", holds=True, shared=True
         )
@@ -121,7 +121,7 @@ class Scorer:
         standards = {(standard.prompt, standard.trait): standard for standard in self.standards}
         explained: dict[str, list[Explanation]] = {trait: [] for trait in results}
         for row, essay in enumerate(track(collection.essays, "Explaining")):
-            prompt = self._prompt_of(essay)
+            prompt = self.prompt_of(essay)
             measured = measure(self.screen([essay], prompt)[0].text, self.screens[prompt].language)
             for trait, own in results.items():
                 standard = standards.get((prompt, trait))
@@ -153,7 +153,7 @@ class Scorer:
             for found in screened
         ]
 
-    def _prompt_of(self, essay: Essay) -> str:
+    def prompt_of(self, essay: Essay) -> str:
         if essay.prompt in self.screens:
             return essay.prompt
         if len(self.screens) == 1 and (not essay.prompt or "" in self.screens):

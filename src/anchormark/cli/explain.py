@@ -1,0 +1,56 @@
+"""Say why an essay has its mark: the marked essays just above and below it, and the measurable
+things that most separate it from the next mark up."""
+
+from argparse import ArgumentParser, Namespace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anchormark.cli.learning_options import add_learning_options, essays_and_scorer
+from anchormark.cli.reading_options import add_reading_options
+from anchormark.cli.terminal import say
+from anchormark.errors import AnchormarkError
+
+if TYPE_CHECKING:
+    from anchormark.essays.collection import Collection, Essay
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Example: anchormark explain class.csv 007. Give the options you gave `score`."
+    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
+    parser.add_argument("essay", metavar="ID", help="the essay's id, file name or student's name")
+    add_reading_options(parser)
+    add_learning_options(parser, or_model=True)
+
+
+def run(arguments: Namespace) -> None:
+    from dataclasses import replace
+
+    from anchormark.marks.review import review_class
+    from anchormark.outputs.explanation_text import REASONS_LIMITS, explanation_lines
+
+    collection, scorer = essays_and_scorer(arguments)
+    essay = _find(collection, arguments.essay)
+    alone = replace(collection, essays=(essay,))
+    explained = scorer.explain_all(alone, review_class(alone, scorer.mark(alone), scorer))
+    lines = []
+    for trait, (explanation,) in explained.items():
+        lines += [f"Essay {essay.id}" + f", {trait}" * (len(explained) > 1)]
+        lines += [*explanation_lines(explanation), ""]
+    has_reasons = any(own.reasons or own.strengths for (own,) in explained.values())
+    say([*lines, REASONS_LIMITS] if has_reasons else lines[:-1])
+
+
+def _find(collection: "Collection", name: str) -> "Essay":
+    essays, folded = collection.essays, name.strip().casefold()
+    found = [essay for essay in essays if essay.id == name] or [
+        essay for essay in essays if folded in map(str.casefold, (essay.id, *essay.aliases))
+    ]
+    if len(found) == 1:
+        return found[0]
+    ids = [essay.id for essay in found or essays]
+    examples = ", ".join(f"'{id}'" for id in get_close_matches(name, ids, cutoff=0.5) or ids[:3])
+    raise AnchormarkError(
+        f"{collection.name} has {'several essays' if found else 'no essay'} called '{name}'. Give "
+        f"one essay's id, such as {examples}."
+    )
