@@ -74,6 +74,8 @@ def test_two_versions_are_held_naming_both(read, names, student):
         ["essay", "essay (1)", "essay (2)"],
         ["9A/pat", "9A/sam", "9B/pat", "9B/kim"],
         ["pat_2026_03_essay", "sam_2026_03_essay"],
+        ["2026_03_pat", "2026_04_sam"],
+        [f"essay_9_{at}_x" for at in range(5)],
         ["007", "7"],
     ],
 )
@@ -173,6 +175,14 @@ def test_unmatched_are_listed_both_ways_and_columns_come_along(read):
 def test_unclear_joins_are_refused(read, table, message):
     with pytest.raises(AnchormarkError, match=message):
         read({"1.txt": BEES, "2.txt": ANTS}, table)
+
+
+def test_ordinary_table_is_not_taken_for_a_worksheet(read):
+    table = "id,name,level,year,mark,comment\npupil1,Pat,3,9,5,ok\npupil2,Sam,4,9,2,ok\n"
+    assert marks(read({"pupil1.txt": BEES, "pupil2.txt": ANTS}, table)) == {
+        "pupil1": "5",
+        "pupil2": "2",
+    }
 
 
 def test_models_earlier_marks_are_not_taken_for_the_markers(read):

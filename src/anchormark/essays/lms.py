@@ -9,9 +9,10 @@ from typing import Literal
 
 _MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?P<typed>onlinetext)?")
 _CANVAS = re.compile(
-    r"(?:(?!late_|anon_)(?P<name>[^\W_A-Z][^\s_A-Z]*)_)?(?:LATE_|late_)?(?P<id>\d+|anon_[^\W_]+)_"
+    r"(?:(?!late_|anon_)(?P<name>[^\W_A-Z][^\s_A-Z]*)_)?(?:LATE_|late_)?(?P<id>(?(name)\d+|anon_[^\W_]+))_"
     r"(?:(?P<typed>text)\.html|(?P<link>link)\.html|(?P<attachment>\d+)_.+)"
 )
+_MOST_FILES_EACH = 4
 _BLACKBOARD = re.compile(r"(?P<who>.+)_attempt_\d{4}(?:-\d\d){5}(?:(?P<receipt>\.txt)|_.+)")
 
 
@@ -42,9 +43,12 @@ def _canvas(paths: Sequence[PurePosixPath]) -> dict[PurePosixPath, Owner]:
     matches = {path: match for path in paths if (match := _CANVAS.fullmatch(path.name))}
     students = {(match["id"], match["name"] or match["id"]) for match in matches.values()}
     ids, names = ({student[at] for student in students} for at in (0, 1))
-    # `smith_2026_03_essay.docx` and `essay_1_2_final.docx` fit the pattern too, but do not pair
-    # one name with one number.
-    if 2 * len(matches) <= len(paths) or len(ids) < len(students) or 2 * len(names) <= len(ids):
+    attachments = [match["attachment"] or path for path, match in matches.items()]
+    # `smith_2026_03_essay.docx` and `essay_9_01_smith.docx` fit the pattern too, but do not give
+    # each student a name and a number, and each file a number, of their own.
+    if not len(paths) / 2 < len(set(attachments)) == len(matches) <= _MOST_FILES_EACH * len(
+        ids
+    ) or not len(ids) == len(students) < 2 * len(names):
         return {}
     return {
         path: Owner(

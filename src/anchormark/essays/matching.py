@@ -85,7 +85,7 @@ def _keys(roster: Roster, named: str | None) -> Iterator[tuple[int, list[str]]]:
     headers = [plain(header) for header in roster.table.headers]
     if roster.lms == "Moodle" and (named is None or roster.table.find(named) == 0):
         yield 0, [re.sub(r"\D", "", row.cells[0]) for row in roster.students]
-    places = [1] if roster.lms else []
+    places = {"Moodle": [1], "Canvas": [roster.table.find("ID") or 0]}.get(roster.lms, [])
     places += [at for ids in names.IDS_BY_PREFERENCE for at, h in enumerate(headers) if h in ids]
     places += [at for at, header in enumerate(headers) if "id" in header.split()]
     places += [at for at, header in enumerate(headers) if header in names.TEXT | names.LAST_NAME]

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
 from anchormark.essays.columns import UnclearColumnError
-from anchormark.essays.scale import read_number
 from anchormark.files.rows import Row, Table, listed, plain, quoted
 
-MOODLE_IDENTIFIER = re.compile(r"(\D{3,}?) ?(\d+)")
+_MOODLE_IDENTIFIER = re.compile(r"(\D{3,}?) ?(\d+)")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
-_FEWEST_WORKSHEET_COLUMNS = 5
+_MOODLE_MAXIMUM = re.compile(r"\d+[.,]\d\d|.+\n.+", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -30,12 +29,13 @@ class Roster:
         if not rows:
             raise AnchormarkError(f"{table.name} has a header but no rows. Add one per student.")
         headers = table.headers
-        if headers[1:2] == ("ID",) and any(map(_CANVAS_ASSIGNMENT.fullmatch, headers)):
+        has_assignment = any(map(_CANVAS_ASSIGNMENT.fullmatch, headers))
+        if has_assignment and "ID" in headers[1:3] and "Section" in headers:
             # Its posting policy and its points have no ID. The points come last.
-            above = [row for row in rows[:3] if not row.cells[1].strip()]
+            above = [row for row in rows[:3] if not row.cells[headers.index("ID")].strip()]
             students = tuple(row for row in rows if row not in above)
             return cls(table, students, "Canvas", above[-1] if above else None)
-        words = [MOODLE_IDENTIFIER.fullmatch(row.cells[0].strip()) for row in rows]
+        words = [_MOODLE_IDENTIFIER.fullmatch(row.cells[0].strip()) for row in rows]
         if all(words) and len({word[1] for word in words if word}) == 1:
             grade = _moodle_grade(headers, rows)
             if grade is not None or plain(rows[0].cells[0]).startswith("particip"):
@@ -76,12 +76,12 @@ def is_excused(cell: str) -> bool:
 
 
 def _moodle_grade(headers: tuple[str, ...], rows: tuple[Row, ...]) -> int | None:
-    """Found by its neighbour, which is the same in every row, as headers are in any language."""
+    """Headers are in any language, but one maximum or scale follows, and then a yes or no."""
     for at in range(len(headers) - 1, 1, -1):
         tops = {row.cells[at].strip() for row in rows}
-        top = tops.pop()
-        if not tops and (read_number(top) or "\n" in top or plain(headers[at]) == "scale"):
-            named = plain(headers[at - 1]) in names.MARK_WORDS
-            if named or (len(headers) >= _FEWEST_WORKSHEET_COLUMNS and at <= len(headers) - 3):
-                return at - 1
+        answers = {"".join(row.cells[at + 1 : at + 2]) for row in rows}
+        in_english = plain(headers[at]) in ("maximum grade", "scale")
+        yes_or_no = len(answers) <= 2 and all(a.isalpha() and a not in "ABCDEFU" for a in answers)
+        if len(tops) == 1 and (in_english or (yes_or_no and _MOODLE_MAXIMUM.fullmatch(min(tops)))):
+            return at - 1
     return None

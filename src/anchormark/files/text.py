@@ -43,12 +43,11 @@ def encoding_of(path: Path) -> str:
 
 def read_lines(path: Path) -> Iterator[str]:
     """Lines with their own endings, in flat memory."""
+    name, most = path.name, limits.ROW_CHARACTERS
     try:
         with path.open(encoding=encoding_of(path), newline="") as file:
-            while line := file.readline(limits.ROW_CHARACTERS + 1):
-                limits.check_count(
-                    path.name, len(line), limits.ROW_CHARACTERS, "characters in one line"
-                )
+            while line := file.readline(most + 1):
+                limits.check_count(name, len(line), most, "characters in one line")
                 yield line
     except UnicodeError as error:
         raise _undecodable(path.name, error) from error

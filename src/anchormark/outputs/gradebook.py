@@ -8,7 +8,7 @@ from pathlib import Path
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.header_names import KNOWN
-from anchormark.essays.matching import Matching, match
+from anchormark.essays.matching import match
 from anchormark.essays.roster import Roster, is_excused
 from anchormark.essays.scale import Mark, Scale, read_number
 from anchormark.files.atomic import check_writable, replacing
@@ -33,10 +33,6 @@ class Gradebook:
     column: int
     conversion: Conversion
     id_column: str | None = None
-
-    def match(self, collection: Collection) -> Matching:
-        """Raises if no essay has a row, so it also serves as a check before long work."""
-        return match(collection, self.roster, self.id_column, "--gradebook-id")
 
 
 @dataclass(frozen=True)
@@ -78,7 +74,8 @@ def check_gradebook(
     if scale is None or scale.inferred:
         raise AnchormarkError(
             "Filling a gradebook needs the scale stated, because the best mark so far may not be "
-            "the best possible. Give it with --scale, such as --scale 0:20."
+            "the best possible. Give it with --scale, such as --scale 0:20. For a saved model, "
+            "give it to `anchormark fit`."
         )
     roster = Roster.of(read_table(path, KNOWN)) if path.suffix.lower() == ".csv" else None
     if roster and roster.lms == "Canvas":
@@ -103,7 +100,8 @@ def fill_gradebook(
     gradebook: Gradebook, collection: Collection, results: Sequence[Result]
 ) -> GradebookReport:
     """Write the copy. `results` are in the order of the collection's essays."""
-    roster, matching = gradebook.roster, gradebook.match(collection)
+    roster = gradebook.roster
+    matching = match(collection, roster, gradebook.id_column, "--gradebook-id")
     marks: dict[int, Mark] = {}
     filled, kept, held = [], [], []
     for essay, result in zip(collection.essays, results, strict=True):
@@ -136,7 +134,7 @@ def _canvas_grading(roster: Roster, at: int, scale: Scale) -> Grading:
             f"{where} has no Points Possible. Export the gradebook again, and give it unchanged."
         )
     # The export does not state its letters. Those already given show whether they are the marker's.
-    given = {row.cells[at].strip() for row in roster.students} - {""}
+    given = {row.cells[at].strip() for row in roster.students} - {"", "N/A"}
     letters = [grade for grade in given if not read_number(grade) and not is_excused(grade)]
     same = letters and all(scale.position(letter) is not None for letter in letters)
     return Grading(where, maximum[0], scale.labels if same else tuple(letters), _sign(points))

@@ -1,0 +1,103 @@
+"""The options that put the marks back in a Moodle or Canvas gradebook."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anchormark.cli.learning_options import input_paths, saved_scorer
+from anchormark.cli.terminal import say
+from anchormark.errors import AnchormarkError
+
+if TYPE_CHECKING:
+    from anchormark.essays.collection import Collection
+    from anchormark.essays.scale import Scale
+    from anchormark.marks.result import Result
+    from anchormark.marks.scorer import Scorer
+    from anchormark.outputs.gradebook import Gradebook
+
+_NEED_A_GRADEBOOK = ("gradebook_column", "gradebook_id", "gradebook_output", "grade_map")
+
+
+def add_gradebook_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("filling in a gradebook")
+    group.add_argument(
+        "--gradebook",
+        type=Path,
+        metavar="FILE",
+        help="your Moodle grading worksheet or Canvas gradebook export. The blank grades are "
+        "filled in a copy. Needs --scale",
+    )
+    group.add_argument(
+        "--gradebook-column", metavar="COL", help="the assignment, if Canvas lists several"
+    )
+    group.add_argument(
+        "--gradebook-id",
+        metavar="COL",
+        help="the gradebook's column to match the essays on (default: recognised)",
+    )
+    group.add_argument(
+        "--gradebook-output",
+        type=Path,
+        metavar="FILE",
+        help="where to write the copy (default: NAME-filled.csv, beside the output)",
+    )
+    group.add_argument(
+        "--grade-map",
+        metavar="MAP",
+        help="each mark's grade, such as A=95,B=85,C=75 (default: its share of the maximum)",
+    )
+
+
+def gradebook_from(arguments: Namespace) -> "Gradebook | None":
+    """The gradebook, checked before any long work."""
+    from anchormark.essays.scale import Scale
+    from anchormark.files.atomic import check_writable
+    from anchormark.outputs.gradebook import check_gradebook
+    from anchormark.outputs.grades import parse_grade_map
+
+    if arguments.gradebook is None:
+        for name in _NEED_A_GRADEBOOK:
+            if getattr(arguments, name) is not None:
+                raise AnchormarkError(f"--{name.replace('_', '-')} needs --gradebook FILE.")
+        return None
+    beside = arguments.output.with_name(f"{arguments.gradebook.stem}-filled.csv")
+    output = arguments.gradebook_output or beside
+    if output.resolve() == arguments.output.resolve():
+        raise AnchormarkError(
+            f"The marks and the filled gradebook would both be {output}. Give -o another name."
+        )
+    check_writable(output, input_paths(arguments))
+    if arguments.model:
+        scale = _scale_of(saved_scorer(arguments))
+    else:
+        stated = [Scale.parse(text.rpartition("=")[2]) for text in arguments.scale or ()]
+        scale = _only_scale(stated or [None], len(set(arguments.mark or ())))
+    grade_map = parse_grade_map(arguments.grade_map) if arguments.grade_map else None
+    column, id_column = arguments.gradebook_column, arguments.gradebook_id
+    return check_gradebook(arguments.gradebook, output, scale, column, grade_map, id_column)
+
+
+def fill_in(
+    gradebook: "Gradebook",
+    scorer: "Scorer",
+    collection: "Collection",
+    results: Mapping[str, Sequence["Result"]],
+) -> None:
+    from anchormark.outputs.gradebook import fill_gradebook
+
+    _only_scale([_scale_of(scorer), gradebook.conversion.scale], len(results))
+    say([str(fill_gradebook(gradebook, collection, *results.values()))])
+
+
+def _scale_of(scorer: "Scorer") -> "Scale | None":
+    return _only_scale([standard.scale for standard in scorer.standards], len(scorer.traits))
+
+
+def _only_scale(scales: Sequence["Scale | None"], traits: int) -> "Scale | None":
+    if traits > 1 or len(set(scales)) > 1:
+        raise AnchormarkError(
+            "A gradebook takes one mark per student, all on one stated scale. Use one --mark "
+            "column, and one --scale for every prompt."
+        )
+    return scales[0]
