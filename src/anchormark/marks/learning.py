@@ -22,8 +22,8 @@ _REVERSED_CORRELATION = -0.5
 _REVERSED_BY_LUCK = 0.005
 
 
-def learn(collection: Collection, choices: Choices) -> Scorer:
-    method = method_named(choices.method)
+def checked_evidence(collection: Collection, choices: Choices) -> tuple[list[Evidence], list[Task]]:
+    """What a method learns from: the collection's own tasks, and the related ones."""
     evidence = gather(collection, choices)
     for each in evidence:
         _check_direction(collection.name, each)
@@ -33,6 +33,12 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
                 "prompt. Mark at least 5 essays and give no judgements, or use --method referee."
             )
     related = [task for other in choices.related for task in _related_tasks(other, choices)]
+    return evidence, related
+
+
+def learn(collection: Collection, choices: Choices) -> Scorer:
+    method = method_named(choices.method)
+    evidence, related = checked_evidence(collection, choices)
     fit = method.fit([each.task for each in evidence], related, choices.settings)
     standards = [_standard(each, fit, index, choices) for index, each in enumerate(evidence)]
     standards = [
