@@ -1,58 +1,60 @@
 """The default method: each essay is judged against the marked ones by a Gaussian process."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import msgspec
-
-from anchormark.methods.protocol import Fit, Floats, Settings, State, Task
-from anchormark.methods.referee.fitting import fit_task
-from anchormark.methods.referee.predictor import Predictor
+from anchormark.methods.protocol import Fit, Settings, State, Task
+from anchormark.methods.referee.fitting import fit_prompt
+from anchormark.methods.referee.hints import MOST_RELATED_MARKS, Lesson
+from anchormark.methods.referee.model import Panel, Referee
 from anchormark.methods.referee.prior import prior_coefficients
+from anchormark.methods.requirements import Options, switch
+from anchormark.progress import track
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
 
 
 @dataclass(frozen=True)
-class Referee:
-    recipes: list[Recipe]
-    predictors: list[Predictor]
-    device: str
-
-    def estimate(self, texts: Sequence[str], task: int) -> Floats:
-        return self.predictors[task](represent(texts, self.recipes[task], self.device))
-
-    def state(self) -> State:
-        arrays = {
-            f"{task}.{name}": array
-            for task, predictor in enumerate(self.predictors)
-            for name, array in predictor.arrays().items()
-        }
-        return State({"recipes": msgspec.to_builtins(self.recipes)}, arrays)
+class RefereeOptions(Options):
+    share_traits: bool = switch(True)
 
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
-    recipes, predictors, held_out = [], [], []
-    for task in tasks:
-        encoder = encoder_for(task.language, len(task.marked))
-        recipe = Recipe(
-            task.language,
-            tuple(prior_coefficients()),
-            encoder if settings.preset == "standard" else None,
-        )
-        predictor, estimates = fit_task(task, represent(task.texts, recipe, settings.device))
-        recipes.append(recipe)
-        predictors.append(predictor)
-        held_out.append(estimates)
-    return Fit(Referee(recipes, predictors, settings.device), held_out)
+    options = RefereeOptions.read("referee", settings)
+    by_prompt: dict[str, list[int]] = {}
+    for number, task in enumerate(tasks):
+        by_prompt.setdefault(task.prompt, []).append(number)
+    panels: list[Panel] = []
+    lessons: dict[Recipe, list[Lesson]] = {}
+    seats, held_out = {}, {}
+    for numbers in track(by_prompt.values(), "Learning", unit="prompt"):
+        traits = [tasks[number] for number in numbers]
+        recipe, texts = _recipe(traits, settings), traits[0].texts
+        if recipe not in lessons:
+            lessons[recipe] = [_lesson(other, recipe, settings) for other in related]
+        features = represent(texts, recipe, settings.device)
+        fitted = fit_prompt(traits, features, related, lessons[recipe], options.share_traits)
+        for column, number in enumerate(numbers):
+            seats[number], held_out[number] = (len(panels), column), fitted.held_out[:, column]
+        panels.append(Panel(recipe, fitted.predictor, settings.device))
+        panels[-1].remember(texts, fitted.estimates)
+    order = range(len(tasks))
+    return Fit(Referee(panels, [seats[n] for n in order]), [held_out[n] for n in order])
 
 
 def restore(state: State, settings: Settings) -> Referee:
-    recipes = msgspec.convert(state.record["recipes"], list[Recipe])
-    predictors = [
-        Predictor.from_arrays(
-            {name.removeprefix(f"{task}."): array for name, array in state.arrays.items()}
-        )
-        for task in range(len(recipes))
-    ]
-    return Referee(recipes, predictors, settings.device)
+    return Referee.from_state(state, settings.device)
+
+
+def _recipe(traits: Sequence[Task], settings: Settings) -> Recipe:
+    language, marks = traits[0].language, max(len(task.marked) for task in traits)
+    encoder = encoder_for(language, marks) if settings.preset == "standard" else None
+    return Recipe(language, tuple(prior_coefficients()), encoder)
+
+
+def _lesson(related: Task, recipe: Recipe, settings: Settings) -> Lesson:
+    if related.language != recipe.language:  # Only the surface measurements carry over.
+        recipe = replace(recipe, language=related.language, encoder=None)
+    rows = related.marked[:MOST_RELATED_MARKS]
+    features = represent([related.texts[row] for row in rows], recipe, settings.device)
+    return Lesson.learn(features, related.positions[rows])

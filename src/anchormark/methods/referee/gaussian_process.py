@@ -34,6 +34,14 @@ def exact_posterior(kernel: Floats, noise: float, targets: Floats) -> Posterior:
     return Posterior(weights, targets - weights / np.diag(precision))
 
 
+def log_evidence(kernel: Floats, noise: float, targets: Floats) -> tuple[float, Floats]:
+    """The log marginal likelihood (equation 5.8), and the same without each target (5.10)."""
+    precision = _inverse(kernel + noise * np.eye(len(targets)))
+    weights, own = precision @ targets, np.diag(precision)
+    whole = (np.linalg.slogdet(precision / (2 * np.pi))[1] - targets @ weights) / 2
+    return float(whole), whole - (np.log(own / (2 * np.pi)) - weights**2 / own) / 2
+
+
 def sparse_posterior(
     among_anchors: Floats, to_anchors: Iterable[Floats], noise: float, targets: Floats
 ) -> Posterior:
@@ -61,7 +69,7 @@ def sparse_posterior(
 
 
 def kernel_weights(
-    kernels: Sequence[Floats], fixed: Floats | float, targets: Floats, usual: Floats, trust: Floats
+    kernels: Sequence[Floats], fixed: float, targets: Floats, usual: Floats, trust: float
 ) -> Floats:
     """The most probable weight of each kernel and, last, of the noise.
 

@@ -1,6 +1,6 @@
-"""One task's fitted function from features to a position on the scale."""
+"""One prompt's fitted function from features to a position on each trait's scale."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,34 +16,38 @@ _ESSAYS_PER_BLOCK = 1000
 
 @dataclass(frozen=True)
 class Predictor:
+    """Every weight's last axis runs over the traits."""
+
     space: Space
-    offset: float
+    offsets: Floats
     dense_weights: Floats
     ngram_weights: Floats
     """Summed over the anchors, whose own n-grams are not kept."""
     anchors: Floats
     """The marked essays' dense points."""
     anchor_weights: Floats
-    """One row for each radial kernel."""
+    """For each radial kernel, a weight per anchor."""
 
     def __call__(self, features: Features) -> Floats:
-        width = features.surface.shape[1]
-        anchors = Points(self.anchors, csr_array((0, 0)), width)
+        anchors = Points(self.anchors, csr_array((0, 0)), features.surface.shape[1])
         blocks = []
         for start in range(0, len(features), _ESSAYS_PER_BLOCK):
             points = self.space.place(features[start : start + _ESSAYS_PER_BLOCK])
             total = points.dense @ self.dense_weights + points.ngrams @ self.ngram_weights
             kernels = radial_kernels(points, anchors)
             blocks.append(total + sum(map(np.matmul, kernels, self.anchor_weights)))
-        return self.offset + np.concatenate(blocks)
+        estimates: Floats = self.offsets + np.concatenate(blocks)
+        return estimates
 
-    def rescaled(self, slope: float, shift: float) -> "Predictor":
-        return replace(
-            self,
-            offset=self.offset * slope + shift,
-            dense_weights=self.dense_weights * slope,
-            ngram_weights=self.ngram_weights * slope,
-            anchor_weights=self.anchor_weights * slope,
+    def transformed(self, matrix: Floats, shifts: Floats) -> "Predictor":
+        """The predictor of `self(features) @ matrix + shifts`."""
+        return Predictor(
+            self.space,
+            self.offsets @ matrix + shifts,
+            self.dense_weights @ matrix,
+            self.ngram_weights @ matrix,
+            self.anchors,
+            self.anchor_weights @ matrix,
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -55,7 +59,7 @@ class Predictor:
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "Predictor":
         return cls(
             Space(arrays["centre"], arrays["spread"], float(arrays["ngram_scale"])),
-            float(arrays["offset"]),
+            arrays["offsets"],
             arrays["dense_weights"],
             arrays["ngram_weights"],
             arrays["anchors"].astype(np.float64),

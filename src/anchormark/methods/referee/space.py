@@ -22,6 +22,9 @@ class Points:
     ngrams: csr_array
     surface_width: int
 
+    def __len__(self) -> int:
+        return len(self.dense)
+
     @property
     def surface(self) -> Floats:
         return self.dense[:, : self.surface_width]
@@ -76,7 +79,7 @@ def radial_kernels(first: Points, second: Points) -> list[Floats]:
 def shared_ngrams(first: Points, second: Points) -> Floats:
     """The linear kernel on n-grams. Those that most essays hold go faster as a dense product."""
     held_by = np.bincount(second.ngrams.indices, minlength=second.ngrams.shape[1])
-    frequent = held_by > max(len(second.dense) // 25, 8)
+    frequent = held_by > max(len(second) // 25, 8)
     common, rare = np.flatnonzero(frequent), np.flatnonzero(~frequent & (held_by > 0))
     kernel: Floats = first.ngrams[:, common].toarray() @ second.ngrams[:, common].toarray().T
     kernel += (first.ngrams[:, rare] @ second.ngrams[:, rare].T).toarray()

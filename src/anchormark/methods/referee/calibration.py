@@ -1,0 +1,67 @@
+"""From latent quality to positions on the scale: the level, the spread, and traits' sharing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from anchormark.methods.protocol import Floats, Task
+from anchormark.methods.referee.gaussian_process import exact_posterior
+
+_MOST_STRETCH = 2.5
+_MOST_TO_SHARE = 1500
+_SHARING_NOISE = 5.0
+_SPREAD_SEEN_BY_PRIOR = 0.5
+
+
+def level_and_spread(
+    task: Task, prior_scores: Floats, related: Sequence[Task]
+) -> tuple[float, float]:
+    """The mean of the marks, and the spread that they would have over all the essays."""
+    marks = task.positions[task.marked]
+    if len(marks):
+        # A sample that the prior finds unusually alike or varied is likely so in its marks too.
+        variety = 1 + _SPREAD_SEEN_BY_PRIOR * (prior_scores[task.marked].var() - 1)
+        return float(marks.mean()), float(marks.std() / np.sqrt(variety))
+    if not (task.levels and related):
+        return 0.0, 1.0
+    # Markers use less of a long scale than of a short one, so scales of like length count most.
+    likeness = [min(t.levels / task.levels, task.levels / t.levels) ** 2 for t in related]
+    shares = [other.positions[other.marked] / (other.levels - 1) for other in related]
+    level, spread = np.average([(s.mean(), s.std()) for s in shares], axis=0, weights=likeness)
+    return level * (task.levels - 1), spread * (task.levels - 1)
+
+
+def shared_between_traits(unseen: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """A matrix that lets each trait borrow from the others, and the estimates after it.
+
+    `unseen` holds estimates that never used the essay's own mark, one column a trait. Each
+    trait's errors are regressed on the gaps to the other traits, again leaving each mark out.
+    """
+    matrix, shared = np.eye(unseen.shape[1]), unseen.copy()
+    for trait, own in enumerate(unseen.T):
+        rows = np.flatnonzero(~np.isnan(targets[:, trait]))[:_MOST_TO_SHARE]
+        gaps = unseen - own[:, None]
+        errors = targets[rows, trait] - own[rows]
+        posterior = exact_posterior(gaps[rows] @ gaps[rows].T, _SHARING_NOISE, errors)
+        borrowed = posterior.weights @ gaps[rows]
+        matrix[:, trait] += borrowed
+        matrix[trait, trait] -= borrowed.sum()
+        shared[:, trait] += gaps @ borrowed
+        shared[rows, trait] = own[rows] + posterior.held_out
+    return matrix, shared
+
+
+def stretch(unseen: Floats, targets: Floats) -> float:
+    """The factor that gives estimates the marks' own spread.
+
+    A posterior mean is shrunk towards the middle, so rounding it would give the best and the
+    weakest essays marks that are too near the average.
+    """
+    errors = (unseen - targets)[~np.isnan(targets)]
+    if not len(errors):
+        return float(1 / max(unseen.std(), 1e-9))
+    # A spread judged from few marks is too small on average, and agreement suffers most that way.
+    few = 1 + 0.3 / np.sqrt(len(errors))
+    return float(
+        few * min(np.sqrt(1 + np.mean(errors**2) / max(unseen.var(), 1e-9)), _MOST_STRETCH)
+    )
