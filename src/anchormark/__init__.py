@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from anchormark.api import fit as fit
+    from anchormark.api_evaluation import evaluate as evaluate
     from anchormark.errors import AnchormarkError as AnchormarkError
     from anchormark.essays.reading import Columns as Columns
     from anchormark.essays.reading import read_essays as read_essays
@@ -24,6 +25,7 @@ _HOMES = {
     "Result": "marks.result",
     "Scale": "essays.scale",
     "Scorer": "marks.scorer",
+    "evaluate": "api_evaluation",
     "fit": "api",
     "load": "marks.scorer",
     "read_essays": "essays.reading",

@@ -15,6 +15,7 @@ COMMANDS = {
     "score": "learn from the marked essays and mark the rest, or mark with a saved model",
     "fit": "learn from marked essays and save the model",
     "explain": "say why an essay has its mark",
+    "evaluate": "measure accuracy and fairness on marked essays, or audit another system",
 }
 
 

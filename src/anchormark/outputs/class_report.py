@@ -133,7 +133,9 @@ def _distributions(rows: Sequence[_Row], scorer: Scorer) -> Iterator[tuple[str, 
 
 
 def _origin(result: Result) -> str:
-    return "yours" if result.source == "marker" else f"({likely_range(result)})"
+    if result.source == "marker":
+        return "yours"
+    return "model" if result.low == result.high else f"model, {likely_range(result)}"
 
 
 def _student_origin(result: Result) -> str:
