@@ -12,7 +12,7 @@ from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.choices import Choices
 from anchormark.marks.evidence import Evidence, gather
-from anchormark.marks.reasons import learn_trends
+from anchormark.marks.reasons import learn_trends, measure_sample
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Anchor, Standard, error_and_reach
 from anchormark.methods.protocol import Fit, Task
@@ -40,10 +40,14 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
     method = method_named(choices.method)
     evidence, related = checked_evidence(collection, choices)
     fit = method.fit([each.task for each in evidence], related, choices.settings)
-    standards = [_standard(each, fit, index, choices) for index, each in enumerate(evidence)]
+    prompts = {each.task.prompt: each.task for each in evidence}
+    measured = {prompt: measure_sample(task) for prompt, task in prompts.items()}
     standards = [
-        replace(standard, trends=learn_trends(evidence[index].task, fit.model, index))
-        for index, standard in enumerate(standards)
+        replace(
+            _standard(each, fit, index, choices),
+            trends=learn_trends(each.task, measured[each.task.prompt], fit.model, index),
+        )
+        for index, each in enumerate(evidence)
     ]
     screens = {each.task.prompt: each.screen for each in evidence}
     return Scorer(choices.method, fit.model, tuple(standards), screens)

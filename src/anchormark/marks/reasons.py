@@ -117,7 +117,15 @@ def measure(text: str, language: str) -> dict[str, float]:
     return {name: float(columns[name][0]) for name in _MEASURES}
 
 
-def learn_trends(task: Task, model: Model, index: int) -> tuple[Trend, ...]:
+def measure_sample(task: Task) -> dict[str, Floats]:
+    """The measurements that `learn_trends` needs, which all of a prompt's traits share."""
+    measured = surface_features(Tokenised.of(task.texts[:_MOST_MEASURED]), task.language)
+    return {name: measured[name] for name in _MEASURES}
+
+
+def learn_trends(
+    task: Task, columns: Mapping[str, Floats], model: Model, index: int
+) -> tuple[Trend, ...]:
     """The measures that raise the estimates both alone and with the others held still."""
     texts = task.texts[:_MOST_MEASURED]
     if len(texts) < 2 * _ESSAYS_PER_MEASURE or not len(task.marked):
@@ -125,8 +133,6 @@ def learn_trends(task: Task, model: Model, index: int) -> tuple[Trend, ...]:
     estimates = model.estimate(texts, index)
     if np.ptp(estimates) < 1e-9:
         return ()
-    measured = surface_features(Tokenised.of(texts), task.language)
-    columns = {name: measured[name] for name in _MEASURES}
     alone = {
         name: _MEASURES[name].direction * np.corrcoef(column, estimates)[0, 1]
         for name, column in columns.items()

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from anchormark.errors import AnchormarkError
 from anchormark.essays.segmenting import words
 from anchormark.methods.protocol import Fit, Floats, Settings, State, Task
+from anchormark.methods.requirements import Options
 
 
 def _lengths(texts: Sequence[str]) -> Floats:
@@ -33,6 +35,9 @@ def _matched_line(moments: Floats) -> tuple[Floats, Floats]:
 
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
+    Options.read("length", settings)
+    if related:
+        raise AnchormarkError("The method length cannot learn from other prompts. Omit --related.")
     lines, held_out = [], []
     for task in tasks:
         x, y = _lengths([task.texts[row] for row in task.marked]), task.positions[task.marked]

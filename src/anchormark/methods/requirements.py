@@ -1,4 +1,4 @@
-"""What the papers' methods ask of their options, their evidence and the installation."""
+"""What methods ask of their options, their evidence and the installation."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
@@ -55,6 +55,8 @@ class Options:
             if name not in known:
                 raise AnchormarkError(
                     f"The method {method} has no option '{name}'. Choose from {', '.join(known)}."
+                    if known
+                    else f"The method {method} has no options."
                 )
             rule = known[name].metadata
             if value is not known[name].default and not rule["accepts"](value):
