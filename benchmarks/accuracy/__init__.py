@@ -1,0 +1,1 @@
+"""Agreement with human raters, under every protocol that the docs report."""

@@ -1,0 +1,84 @@
+"""The scorers under test. Each learns from columns of marks and says what it makes of essays."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+import anchormark
+from anchormark.essays.in_memory import collection_of
+from anchormark.essays.scale import Scale
+
+
+@dataclass(frozen=True)
+class Problem:
+    texts: list[str]
+    columns: dict[str, np.ndarray]
+    """Marks as values on the scale, NaN where unmarked."""
+    scales: dict[str, Scale]
+    to_score: list[str]
+    related: list = field(default_factory=list)
+    are_traits: bool = False
+    """If not, the columns are independent draws that only share one reading of the essays."""
+
+
+def product(method="referee", preset="standard"):
+    def run(problem):
+        apart = method == "referee" and not problem.are_traits
+        scorer = anchormark.fit(
+            problem.texts,
+            problem.columns,
+            scale=problem.scales,
+            method=method,
+            preset=preset,
+            related=problem.related if method == "referee" else (),
+            between_steps=True,
+            options={"share_traits": False} if apart else None,
+        )
+        return {
+            name: {
+                "estimate": [result.estimate for result in results],
+                "range": [(result.low, result.high) for result in results],
+                "held": [result.source == "held" for result in results],
+                "distrusted": scorer.standard(trait=name).doubt is not None,
+            }
+            for name, results in scorer.mark(collection_of(problem.to_score)).items()
+        }
+
+    return run
+
+
+def tuned_tfidf_ridge(problem):
+    """Word and character n-grams. Leave-one-out picks the penalty and restores the spread."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_union
+
+    vectoriser = make_union(
+        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+|\S"),
+        TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True, min_df=2),
+    )
+    return _ridge(
+        problem, vectoriser.fit_transform(problem.texts), vectoriser.transform(problem.to_score)
+    )
+
+
+def _ridge(problem, known, new):
+    from sklearn.linear_model import RidgeCV
+
+    answers = {}
+    for name, marks in problem.columns.items():
+        rows = np.flatnonzero(~np.isnan(marks))
+        penalties = np.logspace(-2, 2, 9)
+        model = RidgeCV(penalties, store_cv_results=True).fit(known[rows], marks[rows])
+        error = model.cv_results_.mean(axis=0).min()
+        stretch = 1 / np.sqrt(max(1 - error / marks[rows].var(), 0.16))
+        centre = marks[rows].mean()
+        answers[name] = {"estimate": (centre + stretch * (model.predict(new) - centre)).tolist()}
+    return answers
+
+
+SYSTEMS = {
+    "referee": product(),
+    "fast": product(preset="fast"),
+    "length": product("length"),
+    "tfidf": tuned_tfidf_ridge,
+}
