@@ -124,6 +124,11 @@ def test_word_markup_agrees_with_mammoth(tmp_path):
         ),
         (
             "a.pdf",
+            pdf([(800, "Busy bees"), *down_the_page(["One", "two", "end."], 772)]),
+            "Busy bees\n\nOne\ntwo\nend.",
+        ),
+        (
+            "a.pdf",
             pdf(down_the_page(["A well-", "known and inter-", "national fact."])),
             "A well-known and international fact.",
         ),

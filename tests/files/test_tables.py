@@ -10,7 +10,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 import xlsxwriter
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from anchormark.errors import AnchormarkError
@@ -64,6 +64,7 @@ ESSAYS = st.lists(st.lists(PIECES, max_size=12).map("".join), min_size=1, max_si
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".txt", ".xlsx", ".jsonl", ".parquet"])
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)
 @given(texts=ESSAYS)
+@example(texts=['\t\n"\t'])
 def test_random_essays_come_back(suffix, texts):
     rows = [[f"00{at}", text, str(at - 1)] for at, text in enumerate(texts)]
     with tempfile.TemporaryDirectory() as folder:

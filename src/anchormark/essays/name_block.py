@@ -43,7 +43,15 @@ _KINDS = {
         r"|[A-Z]{2,5} ?\d{2,4}[A-Z]?|\d{1,2}[A-Za-z]|[A-Za-z]?\d{5,12}|[\w.+-]+@[\w.-]+\.\w+"
     ),
 }
-_NAME_AND_DATE = re.compile(rf"(.*?)[\s,|–—-]+{_DATE}")
+_ADDRESS = re.compile(
+    r"^\d{5} +[A-Z]|^\d+\w? .*\b(?:Street|Road|Avenue|Lane)\b"
+    r"|(?i:str(?:\.|aße|asse)|gasse|platz) *\d"
+)
+_GREETING = re.compile(
+    r"(?i)(?:dear|h[ae]llo|hi|liebe[rs]?|sehr geehrter?|car[aoi]|ciao|gentil[ei]|chère|cher"
+    r"|querid[ao]|estimad[ao]|mil[áý]|ahoj)\b"
+)
+_NAME_AND_DATE = re.compile(rf"(.*?[^\s,|–—-])[\s,|–—-]++(?:den |il |le )?{_DATE}")
 _PARTICLES = frozenset(
     ["de", "da", "del", "di", "dos", "van", "von", "der", "den", "la", "al", "bin"]
 )
@@ -58,7 +66,7 @@ def without_name_block(text: str, own_names: Sequence[str] = ()) -> str:
         return text
     kinds = list(takewhile("prose".__ne__, (_kind(line[0], own_names) for line in lines)))
     block = {at for at, kind in enumerate(kinds) if kind in ("name", "label", "date", "detail")}
-    if not block:
+    if not block or _is_letterhead([line[0].strip() for line in lines], kinds):
         return text
     if "name" not in kinds:
         beside = (min(block) - 1, max(block) + 1)
@@ -70,6 +78,12 @@ def without_name_block(text: str, own_names: Sequence[str] = ()) -> str:
     for at in sorted(block, reverse=True):
         text = text[: lines[at].start()] + text[lines[at].end() :].lstrip()
     return text.lstrip()
+
+
+def _is_letterhead(lines: list[str], kinds: list[str]) -> bool:
+    """Where the task is a letter, its addresses and date are part of the work."""
+    dateline = any(map(_NAME_AND_DATE.fullmatch, lines)) and any(map(_GREETING.match, lines))
+    return "label" not in kinds and (dateline or any(map(_ADDRESS.search, lines)))
 
 
 def _kind(line: str, own_names: Sequence[str]) -> str:

@@ -169,6 +169,8 @@ def _are_whole_rows(lines: list[str], dialect: Dialect) -> bool:
         dialect.separator == "\t"
         and tabs > 0
         and all(row.count("\t") == tabs and not row[0].isspace() for row in rows)
+        # A row cannot start with the doubled quote of a properly quoted essay.
+        and not any(row.startswith('""') for row in rows[1:])
     )
 
 

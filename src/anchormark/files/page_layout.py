@@ -74,12 +74,12 @@ def _furniture(page: Page, pitch: float, repeats: Counter[tuple[int, str]]) -> s
                 break
             gap = next_depth - depth
             repeated = repeats[_place_and_words(line)] > 1 and " " in line.text
-            in_margin = depth < _MARGIN_POINTS and gap > 1.5 * pitch
+            in_margin = depth < _MARGIN_POINTS and gap > 2.2 * pitch
             stranded = inwards is from_foot and gap > 4 * pitch
             numbering = _PAGE_NUMBER.fullmatch(line.text) and (
                 gap > 1.2 * pitch or " " in line.text
             )
-            if repeated or numbering or ((in_margin or stranded) and line.text[-1] not in '.!?"”'):
+            if repeated or numbering or ((in_margin or stranded) and line.text[-1] not in '.,!?"”'):
                 found |= {line for _, line in inwards[:count]}
     return found
 
