@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,6 +27,7 @@ def fit(
     scale: ScaleLike | Mapping[Any, ScaleLike] | None = None,
     method: str = "referee",
     preset: str = "standard",
+    encoder: str | PathLike[str] | None = None,
     prompts: Iterable[object] | None = None,
     prompt_text: str | Mapping[Any, str] | None = None,
     ids: Iterable[object] | None = None,
@@ -46,6 +47,7 @@ def fit(
             prompts or traits to scales. Inferred from the marks if not given.
         method: `referee`, `length`, or one of the papers' methods.
         preset: `standard`, or `fast`, which uses no encoder and downloads nothing.
+        encoder: A hub name or a folder, for `referee` to read with instead of its own.
         prompts: Which prompt each essay answers. Each prompt has its own scale.
         prompt_text: The question as the students saw it; or a mapping of prompts to questions.
         ids: A name for each essay. By default, its place in `texts`, from 0.
@@ -64,7 +66,7 @@ def fit(
         related = [related]
     choices = Choices(
         method,
-        Settings(preset, device, seed, options or {}),
+        Settings(preset, device, seed, options or {}, fspath(encoder) if encoder else None),
         {name: as_scale(value) for name, value in _by_name(scale).items()},
         _by_name(prompt_text),
         [_as_collection(other, number) for number, other in enumerate(related, 1)],

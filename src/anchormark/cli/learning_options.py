@@ -37,6 +37,11 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         help="fast uses no neural encoder and downloads nothing (default: standard)",
     )
     group.add_argument(
+        "--encoder",
+        metavar="NAME_OR_FOLDER",
+        help="another encoder from the Hugging Face hub (default: chosen by the essays' language)",
+    )
+    group.add_argument(
         "--prompt-text",
         action="append",
         metavar="FILE",
@@ -79,7 +84,13 @@ def choices_from(arguments: Namespace) -> "Choices":
         raise AnchormarkError(f"The seed {arguments.seed} is not from 0 to {2**32 - 1}.")
     return Choices(
         arguments.method or "referee",
-        Settings(arguments.preset or "standard", arguments.device, arguments.seed or 0, options),
+        Settings(
+            arguments.preset or "standard",
+            arguments.device,
+            arguments.seed or 0,
+            options,
+            arguments.encoder,
+        ),
         {name: Scale.parse(text) for name, text in _named(arguments.scale).items()},
         {name: "".join(read_lines(path)) for name, path in _prompt_files(arguments).items()},
         [read_essays(path) for path in arguments.related or ()],

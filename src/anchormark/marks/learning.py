@@ -24,6 +24,8 @@ _REVERSED_BY_LUCK = 0.005
 
 def checked_evidence(collection: Collection, choices: Choices) -> tuple[list[Evidence], list[Task]]:
     """What a method learns from: the collection's own tasks, and the related ones."""
+    if choices.settings.encoder and choices.method != "referee":
+        raise AnchormarkError(f"--encoder is for the method referee, not {choices.method}.")
     evidence = gather(collection, choices)
     for each in evidence:
         _check_direction(collection.name, each)

@@ -192,10 +192,14 @@ def _one_of(name: object, names: list[str], kind: str) -> str:
     return str(name)
 
 
-def load(path: str | PathLike[str], *, device: str = "cpu") -> Scorer:
-    """Open a file written by `Scorer.save` or `anchormark fit`."""
+def load(
+    path: str | PathLike[str], *, device: str = "cpu", options: Mapping[str, object] | None = None
+) -> Scorer:
+    """Open a saved model. `options` hands back what no file can hold, such as your own backbone."""
     manifest, arrays = read_model(Path(path))
     with refusing_damage(Path(path)):
         state = State(manifest.record, arrays)
-        model = method_named(manifest.method).restore(state, Settings(device=device))
+        model = method_named(manifest.method).restore(
+            state, Settings(device=device, options=options or {})
+        )
     return Scorer(manifest.method, model, manifest.standards, manifest.screens)

@@ -1,5 +1,6 @@
 """What every method is given and gives back. Marks are positions on the scale, from 0."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -42,12 +43,16 @@ class Settings:
     seed: int = 0
     options: Mapping[str, Any] = field(default_factory=dict)
     """The method's own, such as RefNet's `backbone`. An unknown one is refused."""
+    encoder: str | None = None
+    """A hub name or a folder, instead of the built-in choice."""
 
     def __post_init__(self) -> None:
         if self.preset not in ("standard", "fast"):
             raise AnchormarkError(f"There is no preset '{self.preset}'. Choose standard or fast.")
-        if self.device.partition(":")[0] not in ("cpu", "cuda"):
+        if not re.fullmatch(r"cpu|cuda(:\d+)?", self.device):
             raise AnchormarkError(f"There is no device '{self.device}'. Choose cpu or cuda.")
+        if self.encoder and self.preset == "fast":
+            raise AnchormarkError("The preset fast uses no encoder. Leave out one of the two.")
 
 
 @dataclass(frozen=True)

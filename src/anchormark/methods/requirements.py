@@ -1,8 +1,7 @@
-"""What methods ask of their options, their evidence and the installation."""
+"""What methods ask of their options and their evidence."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from importlib import import_module
 from typing import Any, Self
 
 import numpy as np
@@ -78,13 +77,3 @@ def require_marks(method: str, tasks: Sequence[Task]) -> None:
                 f"The method {method} needs essays with at least two different marks{where}. "
                 "Mark some more, or use --method referee."
             )
-
-
-def require_torch(method: str) -> None:
-    try:
-        import_module("torch")
-    except ModuleNotFoundError as error:
-        raise AnchormarkError(
-            f"The method {method} needs PyTorch, which is not installed. In Anchormark's folder, "
-            'run: pip install ".[torch]"'
-        ) from error

@@ -22,18 +22,6 @@ FEW_MARKS = 100
 MANY_MARKS = 200
 
 
-def device_named(name: str) -> torch.device:
-    kind, _, index = name.partition(":")
-    if name != "cpu" and not (kind == "cuda" and (index or "0").isdecimal()):
-        raise AnchormarkError(f"There is no device '{name}'. Choose cpu or cuda.")
-    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
-        raise AnchormarkError(
-            f"PyTorch finds no graphics card for --device {name}. Use --device cpu, or install a "
-            "CUDA build of PyTorch on a machine with an NVIDIA card."
-        )
-    return torch.device(kind, int(index)) if index else torch.device(kind)
-
-
 @contextmanager
 def seeded(seed: int, device: torch.device) -> Iterator[np.random.Generator]:
     """Seed PyTorch for this block, and give the caller's random state back afterwards."""

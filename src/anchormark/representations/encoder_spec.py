@@ -16,6 +16,8 @@ class EncoderSpec:
     megabytes: int = 0
     sha256: str = ""
     """Of the weights, checked before they are first used."""
+    int8: bool = True
+    """Whether the built-in runtime has a graph for it. If not, it needs PyTorch."""
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "EncoderSpec":

@@ -46,5 +46,5 @@ def represent(texts: Sequence[str], recipe: Recipe, device: str = "cpu") -> Feat
         ngrams.append(ngram_presence(batch))
     vectors = np.empty((len(texts), 0), np.float16)
     if recipe.encoder:
-        vectors = essay_vectors(texts, recipe.encoder)
+        vectors = essay_vectors(texts, recipe.encoder, device)
     return Features(np.concatenate(surface), vstack(ngrams, format="csr"), vectors)

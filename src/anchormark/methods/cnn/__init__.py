@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from anchormark.methods.protocol import Fit, Model, Settings, State, Task
-from anchormark.methods.requirements import require_marks, require_torch
+from anchormark.methods.requirements import require_marks
+from anchormark.pytorch import require_torch
 
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
-    require_torch("cnn")
+    require_torch("The method cnn")
     from anchormark.methods.cnn.learner import Learner
     from anchormark.methods.training import checked_fit
 
@@ -16,7 +17,7 @@ def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> F
 
 
 def restore(state: State, settings: Settings) -> Model:
-    require_torch("cnn")
+    require_torch("The method cnn")
     from anchormark.methods.cnn.model import CnnModel
 
     return CnnModel.restored(state, settings)

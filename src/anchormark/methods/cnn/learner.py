@@ -18,12 +18,12 @@ from anchormark.methods.protocol import Floats, Settings, Task
 from anchormark.methods.training import (
     Rows,
     dev_agreement,
-    device_named,
     seeded,
     shares,
     train_and_dev,
     train_epochs,
 )
+from anchormark.pytorch import device_named
 from anchormark.representations.word_hashes import Hashes, commonest, places_in
 
 

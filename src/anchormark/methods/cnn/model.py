@@ -10,8 +10,9 @@ from anchormark.essays.segmenting import sentences, tokens
 from anchormark.methods.cnn.network import Counts, Essay, Network
 from anchormark.methods.cnn.options import CnnOptions
 from anchormark.methods.protocol import Floats, Settings, State
-from anchormark.methods.training import device_named, load_weights, seeded, weights_of
+from anchormark.methods.training import load_weights, seeded, weights_of
 from anchormark.progress import track
+from anchormark.pytorch import device_named
 from anchormark.representations.word_hashes import Hashes, hashes_of, places_in
 
 

@@ -10,6 +10,7 @@ from anchormark.methods.referee.model import Panel, Referee
 from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.methods.requirements import Options, switch
 from anchormark.progress import track
+from anchormark.representations.encoder_files import spec_of
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
 
@@ -49,6 +50,8 @@ def restore(state: State, settings: Settings) -> Referee:
 def _recipe(traits: Sequence[Task], settings: Settings) -> Recipe:
     language, marks = traits[0].language, max(len(task.marked) for task in traits)
     encoder = encoder_for(language, marks) if settings.preset == "standard" else None
+    if settings.encoder:
+        encoder = spec_of(settings.encoder)
     return Recipe(language, tuple(prior_coefficients()), encoder)
 
 

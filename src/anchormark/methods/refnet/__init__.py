@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from anchormark.methods.protocol import Fit, Model, Settings, State, Task
-from anchormark.methods.requirements import require_marks, require_torch
+from anchormark.methods.requirements import require_marks
+from anchormark.pytorch import require_torch
 from anchormark.representations.encoder_spec import MULTILINGUAL
 
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
-    require_torch("refnet")
+    require_torch("The method refnet")
     from anchormark.methods.refnet.learner import Learner
     from anchormark.methods.training import checked_fit
 
@@ -20,7 +21,7 @@ def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> F
 
 
 def restore(state: State, settings: Settings) -> Model:
-    require_torch("refnet")
+    require_torch("The method refnet")
     from anchormark.methods.refnet.model import RefNetModel
 
     return RefNetModel.restored(state, settings)

@@ -20,12 +20,12 @@ from anchormark.methods.refnet.reader import Matrix, Reader
 from anchormark.methods.training import (
     Rows,
     dev_agreement,
-    device_named,
     seeded,
     shares,
     train_and_dev,
     train_epochs,
 )
+from anchormark.pytorch import device_named
 
 _FEWEST_STEPS = 10
 """In an epoch: a few essays are read several times over."""

@@ -16,8 +16,9 @@ from anchormark.methods.refnet.network import Network
 from anchormark.methods.refnet.options import RefNetOptions
 from anchormark.methods.refnet.reader import sentence_vectors
 from anchormark.methods.refnet.voting import Ballot, Positions, vote
-from anchormark.methods.training import device_named, load_weights, seeded, weights_of
+from anchormark.methods.training import load_weights, seeded, weights_of
 from anchormark.progress import track
+from anchormark.pytorch import device_named
 from anchormark.representations.encoder_spec import EncoderSpec
 
 _OWN = "own"

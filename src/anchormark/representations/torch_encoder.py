@@ -1,0 +1,73 @@
+"""Runs any hub encoder with PyTorch: on a graphics card, or where ONNX has no graph for it."""
+
+from collections.abc import Generator, Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+from torch.nn.utils.rnn import pad_sequence
+
+from anchormark.errors import AnchormarkError
+from anchormark.pytorch import device_named
+from anchormark.representations.encoder_files import checked_folder
+from anchormark.representations.encoder_spec import EncoderSpec
+from anchormark.representations.windows import Windows
+
+_TOKENS_PER_CALL = 65_536
+
+
+class TorchEncoder:
+    def __init__(self, spec: EncoderSpec, device: str) -> None:
+        self._device, self._layers = device_named(device), spec.layers
+        on_card = self._device.type == "cuda"
+        # On a CPU, batches gain nothing and would let an essay's last bits depend on the others.
+        self.essays_per_batch = 1024 if on_card else 1
+        self._windows_per_call = _TOKENS_PER_CALL // spec.window
+        folder = checked_folder(spec)
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        try:
+            config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            config.num_hidden_layers = max(spec.layers)
+            self._model = transformers.AutoModel.from_pretrained(
+                folder,
+                config=config,
+                use_safetensors=True,
+                trust_remote_code=False,
+                dtype=torch.float16 if on_card else torch.float32,
+            ).to(self._device)
+        except (ValueError, OSError) as error:
+            raise AnchormarkError(
+                f"Cannot run the encoder {spec.repository}: {error} Choose another with --encoder."
+            ) from error
+        self._windows = Windows(folder, spec.window)
+
+    def encode(self, essays: Iterable[Sequence[str]]) -> Generator[NDArray[np.float16], None, None]:
+        remaining = iter(essays)
+        while batch := list(islice(remaining, self.essays_per_batch)):
+            means = self._means([piece for pieces in batch for piece in pieces])
+            yield from np.split(means, np.cumsum([len(pieces) for pieces in batch])[:-1])
+
+    @torch.inference_mode()
+    def _means(self, pieces: list[str]) -> NDArray[np.float16]:
+        windowed = [self._windows.of(piece) for piece in pieces]
+        windows = [torch.tensor(window) for windows in windowed for window in windows]
+        step = self._windows_per_call
+        sums = np.concatenate(
+            [self._sums(windows[at : at + step]) for at in range(0, len(windows), step)]
+        )
+        starts = np.cumsum([0, *map(len, windowed)])[:-1]
+        tokens = np.add.reduceat([len(window) for window in windows], starts)
+        return (np.add.reduceat(sums, starts) / tokens[:, None]).astype(np.float16)
+
+    def _sums(self, windows: list[torch.Tensor]) -> NDArray[np.float32]:
+        padded = pad_sequence(windows, batch_first=True, padding_value=-1).to(self._device)
+        real = padded >= 0
+        tokens = padded.where(real, self._model.config.pad_token_id or 0)
+        output = self._model(
+            input_ids=tokens, attention_mask=real.long(), output_hidden_states=True
+        )
+        states = torch.cat([output.hidden_states[layer] for layer in self._layers], dim=-1)
+        return (states.float() * real[..., None]).sum(dim=1).cpu().numpy()
