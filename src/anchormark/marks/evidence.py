@@ -113,7 +113,8 @@ def _on_prompt(
     if not len(rows):
         raise AnchormarkError(f"{where}: no essay has any text. Name the right column with --text.")
     prompt_text = clean(chosen_for(prompt, "", choices.prompt_texts) or "")
-    screen = Screen.learn([texts[row] for row in rows], prompt_text)
+    marked_texts = [texts[row] for row in rows[has_mark[rows]]]
+    screen = Screen.learn([texts[row] for row in rows], prompt_text, marked_texts)
     rows = rows[needed[rows] | (np.cumsum(~needed[rows]) <= MOST_UNMARKED)]
     screened = screen.examine([texts[row] for row in rows])
     kept = [

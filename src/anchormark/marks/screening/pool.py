@@ -1,0 +1,112 @@
+"""Which stems and pairs of stems a prompt's essays use, as counts in hashed buckets."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anchormark.marks.screening.wording import MIXER, Indices, Keys, Wording
+from anchormark.methods.protocol import Floats
+
+_BUCKETS_PER_KEY = 24
+_MOST_STEM_BUCKETS, _MOST_PAIR_BUCKETS = 2**17, 2**20
+_MOST_PAIR_USERS = 255
+_COUNT = np.dtype("<u2")
+_PAIRS_OF_A_MEMBER = 0.95
+# Priors, chosen on development data. The first two give an unseen rare stem a ratio of 3 to 4.
+_PRIOR_SEEN, _PRIOR_EXPECTED, _PRIOR_WORDS, _PRIOR_PAIRS = 0.3, 0.4, 2000, 0.5
+_RAREST = 3e-6
+
+
+@dataclass(frozen=True)
+class Pool:
+    essays: int
+    words: int
+    stem_users: bytes
+    stem_uses: bytes
+    pair_users: bytes
+
+    def __post_init__(self) -> None:
+        size = len(self.stem_users)
+        if not size or size % 2 or size != len(self.stem_uses) or not self.pair_users:
+            raise ValueError("The counts do not fill their buckets.")
+
+    @classmethod
+    def of(cls, wording: Wording) -> "Pool":
+        size = _table_size(wording.term_key, _MOST_STEM_BUCKETS)
+        stems = _buckets(wording.term_key, size)
+        starts, pairs = wording.phrases(wording.term_key[wording.term], 2)
+        pair_size = _table_size(pairs, _MOST_PAIR_BUCKETS)
+        cells = np.unique(wording.essay[starts] * pair_size + _buckets(pairs, pair_size))
+        return cls(
+            len(wording.texts),
+            len(wording.essay),
+            _packed(np.bincount(stems, minlength=size), _COUNT),
+            _packed(np.bincount(stems, wording.term_uses, size), _COUNT),
+            _packed(np.bincount(cells % pair_size, minlength=pair_size), np.dtype(np.uint8)),
+        )
+
+
+class Comparison:
+    """Essays against the pool, less themselves: no essay vouches for its own words.
+
+    `order` has an entry for each word, and the other arrays for each term.
+    """
+
+    def __init__(self, wording: Wording, pool: Pool) -> None:
+        self.wording = wording
+        starts, pairs = wording.phrases(wording.term_key[wording.term], 2)
+        essay = wording.essay[starts]
+        pair_users = _counts(pool.pair_users, np.dtype(np.uint8), pairs)
+        # The pairs serve as a Bloom filter: only an essay in the pool finds all of its own there.
+        seen = np.bincount(essay, pair_users > 0, len(wording.texts))
+        member = seen >= _PAIRS_OF_A_MEMBER * (wording.lengths - 1)
+        own = member[wording.term_essay]
+        others = np.maximum(pool.essays - own, 1)
+        self.users = np.maximum(_counts(pool.stem_users, _COUNT, wording.term_key) - own, 0)
+        self.share: Floats = self.users / others
+        uses = _counts(pool.stem_uses, _COUNT, wording.term_key) - own * wording.term_uses
+        uses = np.maximum(uses, 0)
+        words = np.maximum(pool.words - member * wording.lengths, 1)
+
+        general = np.maximum(wording.term_frequency, 1e-7)
+        expected = others * -np.expm1(-general * pool.words / max(pool.essays, 1))
+        ratio = np.log((self.users + _PRIOR_SEEN) / (expected + _PRIOR_EXPECTED)).clip(-3, 4)
+        # A misspelling is no sign of another topic.
+        unlisted = wording.term_frequency == 0
+        ratio = np.where(unlisted, np.maximum(ratio, 0), ratio)
+        self.topical: Floats = np.where(wording.term_neutral, 0, ratio)
+        """The log of how many more essays here use the stem than texts at large would."""
+        counted = uses * (self.users > 1) + _PRIOR_WORDS * general
+        self.rate: Floats = counted / (words[wording.term_essay] + _PRIOR_WORDS) + _RAREST
+        """The stem's share of the words here."""
+        self.plain_rate: Floats = np.sqrt(self.rate * (general + _RAREST))
+        """Its share in like writers' essays on any topic, taken as midway to texts at large."""
+
+        first, second = wording.term[starts], wording.term[starts + 1]
+        by_chance = uses[first] * uses[second] / words[essay]
+        by_chance = others[first] * -np.expm1(-by_chance / others[first])
+        found = np.maximum(pair_users - member[essay], 0) + _PRIOR_PAIRS
+        self.order = np.zeros(len(wording.essay))
+        """The log of how many more essays put the word after its neighbour than chance would."""
+        self.order[starts + 1] = np.log(
+            found / (np.minimum(by_chance, _MOST_PAIR_USERS) + _PRIOR_PAIRS)
+        ).clip(-2, 2)
+
+
+def _table_size(keys: Keys, most: int) -> int:
+    return min(_BUCKETS_PER_KEY * (len(np.unique(keys)) + 500), most)
+
+
+def _buckets(keys: Keys, size: int) -> Indices:
+    return ((((keys * MIXER) >> np.uint64(32)) * np.uint64(size)) >> np.uint64(32)).astype(np.intp)
+
+
+def _packed(counts: NDArray[Any], dtype: np.dtype[Any]) -> bytes:
+    return bytes(np.minimum(counts, np.iinfo(dtype).max).astype(dtype).tobytes())
+
+
+def _counts(packed: bytes, dtype: np.dtype[Any], keys: Keys) -> Floats:
+    table = np.frombuffer(packed, dtype)
+    return table[_buckets(keys, len(table))].astype(np.float64)

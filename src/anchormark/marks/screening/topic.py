@@ -1,0 +1,51 @@
+"""Finds essays that are not about what the others are about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from anchormark.marks.screening.pool import Comparison
+from anchormark.marks.screening.wording import Mask
+from anchormark.methods.protocol import Floats
+
+# Chosen on development data.
+_OFF_TOPIC = 0.61
+_BELOW_THE_LOW_FIFTH = 0.67
+_SLACK, _SLACK_WHEN_SHORT, _WEIGHT_OF_OTHER_WORDS = 0.001, 1.8, 0.45
+_LIKELY_MISSPELT, _SLACK_WHEN_MISSPELT, _MOST_SLACK = 1e-6, 3.0, 0.2
+
+
+@dataclass(frozen=True)
+class Topic:
+    usual: float
+    """The median essay's rate of key words."""
+    limit: float
+
+    @classmethod
+    def of(cls, pool: Comparison) -> "Topic":
+        low, usual = np.quantile(_key_word_rate(pool), [0.2, 0.5]) + 1e-9
+        # Where the essays have many topics, many lack the key words, and the limit falls away.
+        return cls(float(usual), min(_OFF_TOPIC, _BELOW_THE_LOW_FIFTH * float(low / usual) ** 0.5))
+
+    def missed_by(self, comparison: Comparison) -> Mask:
+        wording = comparison.wording
+        weight = np.sqrt(wording.term_uses)
+        size = np.maximum(wording.term_total(weight), 1)
+        misspelt = (wording.term_frequency < _LIKELY_MISSPELT) & ~wording.term_neutral
+        closeness = (
+            np.sqrt((_key_word_rate(comparison) + _SLACK) / self.usual)
+            + _SLACK_WHEN_SHORT / np.sqrt(size)
+            + _WEIGHT_OF_OTHER_WORDS * wording.term_total(weight * comparison.topical) / size
+            # Weak spelling hides key words, and an essay spelt like that gains nothing by straying.
+            + np.minimum(_SLACK_WHEN_MISSPELT * wording.term_total(misspelt) / size, _MOST_SLACK)
+        )
+        missed: Mask = closeness < self.limit
+        return missed
+
+
+def _key_word_rate(comparison: Comparison) -> Floats:
+    """A word counts by the share of essays that use it, so a few cannot vouch for each other."""
+    wording = comparison.wording
+    weight = np.sqrt(wording.term_uses)
+    keyness = comparison.share * np.maximum(comparison.topical - 1, 0)
+    return wording.term_total(weight * keyness) / np.maximum(wording.term_total(weight), 1)
