@@ -12,8 +12,10 @@ from anchormark.errors import AnchormarkError
 
 COMMANDS = {
     "demo": "mark the packaged example class, to see how it works",
+    "serve": "mark a class in the browser",
     "score": "learn from the marked essays and mark the rest, or mark with a saved model",
     "fit": "learn from marked essays and save the model",
+    "suggest": "say which essays to mark next",
     "explain": "say why an essay has its mark",
     "evaluate": "measure accuracy and fairness on marked essays, or audit another system",
 }

@@ -56,6 +56,13 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         help="marked essays from other prompts, to learn from as well; may be repeated",
     )
     group.add_argument(
+        "--judgements",
+        type=Path,
+        metavar="FILE",
+        help="a table of comparisons, with ids in the columns better and worse. With a few marks "
+        "they give marks, and alone they give an order",
+    )
+    group.add_argument(
         "--between-steps",
         action="store_true",
         default=None,
@@ -72,7 +79,8 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         )
 
 
-def choices_from(arguments: Namespace) -> "Choices":
+def choices_from(arguments: Namespace, essays: "Collection | None" = None) -> "Choices":
+    from anchormark.essays.judgements_file import read_judgements
     from anchormark.essays.reading import read_essays
     from anchormark.essays.scale import Scale
     from anchormark.files.text import read_lines
@@ -94,6 +102,7 @@ def choices_from(arguments: Namespace) -> "Choices":
         {name: Scale.parse(text) for name, text in _named(arguments.scale).items()},
         {name: "".join(read_lines(path)) for name, path in _prompt_files(arguments).items()},
         [read_essays(path) for path in arguments.related or ()],
+        read_judgements(arguments.judgements, essays) if arguments.judgements else (),
         between_steps=bool(arguments.between_steps),
     )
 
@@ -117,10 +126,9 @@ def essays_and_scorer(arguments: Namespace) -> tuple["Collection", "Scorer"]:
     if getattr(arguments, "model", None):
         scorer = saved_scorer(arguments)
         return read_from(arguments, arguments.essays, need_marks=False), scorer
-    choices = choices_from(arguments)
-    need_marks = not (choices.related or choices.judgements)
+    need_marks = not (arguments.related or arguments.judgements)
     collection = read_from(arguments, arguments.essays, need_marks)
-    return collection, learn(collection, choices)
+    return collection, learn(collection, choices_from(arguments, collection))
 
 
 def input_paths(arguments: Namespace) -> list[Path | None]:

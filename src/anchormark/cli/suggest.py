@@ -1,0 +1,48 @@
+"""Say which essays to mark next, so that the model learns the most from your time. It works with
+no marks at all. The model's guesses are not shown, so that they cannot sway you."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from anchormark.cli.learning_options import add_learning_options, choices_from
+from anchormark.cli.reading_options import add_reading_options, read_from
+from anchormark.cli.terminal import say
+from anchormark.errors import AnchormarkError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Example: anchormark suggest class.csv -n 10"
+    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
+    parser.add_argument(
+        "-n", type=int, default=10, help="how many to suggest on each prompt (default: 10)"
+    )
+    add_reading_options(parser)
+    add_learning_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from anchormark.marks.suggestions import MOST_SUGGESTED, advice, learn_so_far, suggest
+
+    if not 1 <= arguments.n <= MOST_SUGGESTED:
+        raise AnchormarkError(f"-n is {arguments.n}. Give a number from 1 to {MOST_SUGGESTED:,}.")
+    collection = read_from(arguments, arguments.essays, need_marks=False)
+    scorer = learn_so_far(collection, choices_from(arguments, collection))
+    # An LMS's id means nothing to a reader, so the file goes with it.
+    files = {essay.id: essay.cells.get("file") for essay in collection.essays if essay.lms}
+    lines = [*collection.notes]
+    for prompt, ids in suggest(collection, scorer, arguments.n).items():
+        standards = [standard for standard in scorer.standards if standard.prompt == prompt]
+        lines += ["", f"Prompt {prompt}:"] if prompt else [""]
+        lines += [
+            f"Agreement with your marks{f' for {own.trait}' * (len(standards) > 1)} so far: QWK "
+            f"{own.agreement.qwk:.2f} ({own.agreement.low:.2f} to {own.agreement.high:.2f})."
+            for own in standards
+            if own.agreement
+        ]
+        if not ids:
+            lines.append("Nothing is left to suggest: every essay is marked or held.")
+            continue
+        fewer = f" (only {len(ids):,} left)" if len(ids) < arguments.n else ""
+        lines += [advice(standards), f"Mark these next, in this order{fewer}:"]
+        lines += [f"  {id}  {files.get(id) or ''}".rstrip() for id in ids]
+    say(lines)

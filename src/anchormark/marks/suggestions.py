@@ -1,0 +1,183 @@
+"""Which essays to mark next, and whether marking more will help.
+
+Two aims are joined. The marked essays should stay spread over the class's estimates as a fair
+sample would be, since the marks' mean and spread set the model's. Among essays at much the same
+place, the one whose mark would say most about the others is taken.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection as Ids
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anchormark.essays.cleaning import clean
+from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.scale import tidy_mark
+from anchormark.marks.choices import Choices
+from anchormark.marks.evidence import FEWEST_MARKS
+from anchormark.marks.learning import learn
+from anchormark.marks.result import Result
+from anchormark.marks.scorer import Scorer
+from anchormark.marks.standard import Standard
+from anchormark.methods.protocol import Floats
+from anchormark.representations.surface import surface_features
+from anchormark.representations.tokenised import Tokenised
+
+USUAL_MARKS = 25
+MOST_SUGGESTED = 1000
+_AMPLE_MARKS = 100
+_MOST_CANDIDATES = 5000
+_SURE_ENOUGH = 0.7
+_RIVALS = 8
+_FURTHEST = 3.5
+# Beside a variance of 1 for the class's level and 1 for all the measurements together.
+_SLOPE_VARIANCE = 0.3
+_NOISE_VARIANCE = 1.5
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """One prompt's essays that can be marked, from the weakest estimate to the strongest."""
+
+    ids: Sequence[str]
+    design: Floats
+    """Each essay's row in a linear model of the marks, with weights drawn from N(0, I)."""
+
+    @classmethod
+    def ranked(cls, ids: Sequence[str], estimates: Floats, measurements: Floats) -> "Candidates":
+        order = np.argsort(estimates, kind="stable")
+        quality, measured = _standardised(estimates[order]), _standardised(measurements[order])
+        rest = measured - np.outer(quality, quality @ measured / len(quality))
+        design = np.column_stack(
+            [np.ones(len(order)), quality * _SLOPE_VARIANCE**0.5, rest / rest.shape[1] ** 0.5]
+        )
+        return cls([ids[row] for row in order], design)
+
+    @classmethod
+    def among(
+        cls, essays: Sequence[Essay], results: Sequence[Result], scorer: Scorer
+    ) -> "Candidates":
+        """Leaves out essays held for a fault of their own: their marks would teach little."""
+        usable = [pair for pair in zip(essays, results, strict=True) if _teaches(pair[1])]
+        if not usable:
+            return cls([], np.empty((0, 1)))
+        # The hash breaks ties, so that the file's order has no say.
+        usable.sort(key=lambda pair: (pair[1].source != "marker", _digest(pair[0])))
+        marked = sum(result.source == "marker" for _, result in usable)
+        essays, results = zip(*usable[: marked + _MOST_CANDIDATES], strict=True)
+        language = scorer.screens[scorer.prompt_of(essays[0])].language
+        measured = surface_features(Tokenised.of([clean(e.text) for e in essays]), language)
+        return cls.ranked(
+            [essay.id for essay in essays],
+            np.array([result.estimate for result in results]),
+            np.column_stack(list(measured.values())),
+        )
+
+    def to_mark(self, count: int, marked: Ids[str], passed_over: Ids[str] = ()) -> list[str]:
+        """The next `count`, or as many as are left. The first few are always the best few."""
+        size, design = len(self.ids), self.design
+        taken = np.array([id in marked for id in self.ids], bool)
+        free = ~taken & np.array([id not in passed_over for id in self.ids], bool)
+        everyone = design.T @ design
+        precision = np.eye(design.shape[1]) + design[taken].T @ design[taken] / _NOISE_VARIANCE
+        chosen = []
+        for _ in range(min(count, int(free.sum()))):
+            rows = np.flatnonzero(free)
+            distances = np.abs(rows - _emptiest_rank(taken))
+            rivals = rows[np.argsort(distances, kind="stable")[: min(_RIVALS, -(-size // 8))]]
+            # How far each one's mark would cut the summed variance of everyone's estimate.
+            solved = np.linalg.solve(precision, design[rivals].T).T
+            own = np.sum(solved * design[rivals], axis=1) + _NOISE_VARIANCE
+            best = rivals[np.argmax(np.sum(solved @ everyone * solved, axis=1) / own)]
+            taken[best], free[best] = True, False
+            precision += np.outer(design[best], design[best]) / _NOISE_VARIANCE
+            chosen.append(self.ids[best])
+        return chosen
+
+
+def suggest(collection: Collection, scorer: Scorer, count: int) -> dict[str, list[str]]:
+    """For each prompt, the ids of the essays to mark next."""
+    results = next(iter(scorer.mark(collection).values()))
+    by_prompt = defaultdict(list)
+    for essay, result in zip(collection.essays, results, strict=True):
+        by_prompt[scorer.prompt_of(essay)].append((essay, result))
+    suggested = {}
+    for prompt, pairs in sorted(by_prompt.items()):
+        essays, own = zip(*pairs, strict=True)
+        done = marked_ids(essays, collection.mark_columns)
+        suggested[prompt] = Candidates.among(essays, own, scorer).to_mark(count, done)
+    return suggested
+
+
+def marked_ids(essays: Sequence[Essay], traits: Sequence[str]) -> set[str]:
+    """Those marked on the trait that has the fewest marks, which most needs more."""
+    marked = ({e.id for e in essays if tidy_mark(e.marks.get(trait))} for trait in traits)
+    return min(marked, key=len, default=set())
+
+
+def learn_so_far(collection: Collection, choices: Choices) -> Scorer:
+    """Like `learn`, but marks that are still too few, or all alike, are set aside, not refused."""
+    given = defaultdict(list)
+    for essay in collection.essays:
+        for trait, mark in essay.marks.items():
+            if (mark := tidy_mark(mark)) and essay.text.strip():
+                given[essay.prompt, trait].append(mark)
+    enough = {key for key, own in given.items() if len(own) >= FEWEST_MARKS and len(set(own)) > 1}
+
+    def usable(essay: Essay) -> Mapping[str, str]:
+        return {t: mark for t, mark in essay.marks.items() if (essay.prompt, t) in enough}
+
+    essays = tuple(replace(essay, marks=usable(essay)) for essay in collection.essays)
+    return learn(replace(collection, essays=essays), choices)
+
+
+def advice(standards: Iterable[Standard | None]) -> str:
+    """Whether more marks will help, going by the weakest trait and the usual learning curve."""
+    standards = list(standards)
+    agreements = [own.agreement for own in standards if own and own.agreement]
+    if not all(own and own.scale for own in standards):
+        return (
+            f"The model starts to learn once {FEWEST_MARKS} essays have marks, not all the same. "
+            f"About {USUAL_MARKS} work well."
+        )
+    if len(agreements) < len(standards):
+        return "Mark a few more without seeing the model's marks, so that it can be checked."
+    count = min(len(own.anchors) for own in standards if own)
+    if not all(agreement.trusted for agreement in agreements):
+        hope = (
+            "More marks should help." if count < 2 * USUAL_MARKS else "It may not suit this task."
+        )
+        return f"The model does not yet agree with you well enough to give marks. {hope}"
+    if count < USUAL_MARKS:
+        return f"More marking will help: the model usually gains most up to about {USUAL_MARKS}."
+    if count < _AMPLE_MARKS and min(agreement.low for agreement in agreements) < _SURE_ENOUGH:
+        return "More marks would help a little, and make the agreement more certain."
+    return "More marks would add little. Your time is now better spent on the doubtful essays."
+
+
+def _teaches(result: Result) -> bool:
+    faults = (f for f in result.flags if f.holds and not f.shared and f.code != "beyond-marks")
+    return result.estimate is not None and not any(faults)
+
+
+def _digest(essay: Essay) -> bytes:
+    return hashlib.sha256(f"{essay.text}\0{essay.id}".encode(errors="replace")).digest()
+
+
+def _standardised(values: Floats) -> Floats:
+    scores: Floats = (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-9)
+    return scores.clip(-_FURTHEST, _FURTHEST)
+
+
+def _emptiest_rank(taken: NDArray[np.bool_]) -> int:
+    """The rank that, added to those taken, brings their distribution nearest to the uniform.
+
+    Nearness is the Cramér–von Mises distance, and this is its greedy minimiser.
+    """
+    size = len(taken)
+    wanted = (taken.sum() + 1) * (np.arange(size) + 0.5) / size
+    return int(np.argmin(np.cumsum(wanted - np.cumsum(taken) - 0.5)))

@@ -1,0 +1,56 @@
+"""Puts the pages together, behind the guard."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from anchormark.errors import AnchormarkError
+from anchormark.web.guard import Guard
+from anchormark.web.rendering import compile_templates, problem_page
+from anchormark.web.routes import (
+    assignments,
+    comparing,
+    exports,
+    marking,
+    results,
+    reviewing,
+    setting_up,
+)
+from anchormark.web.workspace import Workspace
+
+
+def create_app(workspace: Workspace, token: str, port: int) -> ASGIApp:
+    app = FastAPI(
+        openapi_url=None,
+        # The environment could otherwise have addresses and errors sent to a collector.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.workspace = workspace
+    app.include_router(assignments.router)
+    for part in (setting_up, marking, comparing, reviewing, results, exports):
+        app.include_router(part.router, prefix="/assignments/{key}")
+    app.mount("/static", StaticFiles(packages=[("anchormark.web", "static")]))
+    expected = (AnchormarkError, HTTPException, RequestValidationError, ClientDisconnect)
+    for kind in (*expected, Exception):
+        app.add_exception_handler(kind, _explain)
+    compile_templates()
+    return Guard(app, token, port)
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    root = request.scope.get("app_root_path", request.scope["root_path"])
+    if isinstance(error, HTTPException) and error.status_code == 303:
+        return Response(status_code=303, headers=error.headers)
+    if isinstance(error, HTTPException) and error.status_code == 400:
+        return problem_page(400, "That could not be done", error.detail, root)
+    if isinstance(error, HTTPException | RequestValidationError | ClientDisconnect):
+        message = "The address may be mistyped, or the assignment may have been deleted."
+        return problem_page(404, "There is no such page", message, root)
+    if isinstance(error, AnchormarkError):
+        return problem_page(400, "That could not be done", str(error), root)
+    message = "Everything that you saved is safe. The terminal has the details."
+    return problem_page(500, "Something went wrong", message, root)

@@ -1,0 +1,66 @@
+"""Reviewing the model's marks, each beside the marked essays just above and below it."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from anchormark.marks import welfare
+from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
+from anchormark.web.mark_form import MarkForm, save
+from anchormark.web.visit import Form, OnceSetUp, Visit
+
+router = APIRouter()
+
+
+@router.get("/review")
+def queue(visit: OnceSetUp) -> Response:
+    if not visit.learner.outcome:
+        return visit.page("waiting", step="review")
+    return visit.page("queue", welfare_limits=welfare.LIMITS)
+
+
+@router.get("/review/{number}")
+def show(visit: OnceSetUp, number: int, undone: bool = False) -> Response:
+    return _page(visit, MarkForm.opened(visit, number, undone))
+
+
+@router.post("/review/{number}")
+def settle(visit: OnceSetUp, number: int, posted: Form) -> Response:
+    following = _following(visit, number)
+    if refused := save(visit, "review", number, posted):
+        return _page(visit, refused)
+    return visit.go_to(following)
+
+
+def _following(visit: Visit, number: int) -> str:
+    outcome = visit.learner.outcome
+    numbers = [item.number for item in outcome.queue(visit.state)] if outcome else []
+    later = numbers[numbers.index(number) + 1 :] if number in numbers else numbers
+    return f"review/{later[0]}" if later else "review"
+
+
+def _page(visit: Visit, form: MarkForm) -> Response:
+    if not (outcome := visit.learner.outcome):
+        return visit.page("waiting", step="review")
+    essay, state = visit.essay(form.number), visit.state
+    explanations = outcome.explain(form.number)
+    if any(each.above or each.below or each.result.source == "model" for each in explanations):
+        visit.assignment.reveal([essay.id])
+    by_trait = dict(zip(state.scales, explanations, strict=True))
+    offered = {t: str(e.mark) for t, e in by_trait.items() if e.result.source == "model"}
+    flags = {f.message: f for e in explanations for f in e.result.flags if not f.shared}
+    return visit.page(
+        "review",
+        form.status,
+        form=replace(form, marks=offered | dict(form.marks)),
+        error=form.error,
+        essay=essay,
+        own=state.marks_of(essay),
+        explanations=by_trait,
+        flags=list(flags.values()),
+        following=_following(visit, form.number),
+        likely_range=likely_range,
+        percent=percent,
+        reasons_limits=REASONS_LIMITS,
+    )

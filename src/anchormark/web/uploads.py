@@ -1,0 +1,120 @@
+"""Keeps the files that were dropped in, and reads them as one class's essays."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from anchormark.errors import AnchormarkError
+from anchormark.essays.collection import Collection
+from anchormark.essays.header_names import KNOWN
+from anchormark.essays.reading import Columns, UnclearColumnError, UnclearSheetError, read_essays
+from anchormark.files import limits
+from anchormark.files.rows import listed, quoted
+from anchormark.files.tables import DELIMITED, JSON, WORKBOOKS, read_table
+
+MOST_BYTES = 500 * limits.MEGABYTE
+MOST_ESSAYS = 5000
+_TABLES = {*DELIMITED, *WORKBOOKS, *JSON, ".parquet"} - {".txt", ""}
+# Messages call the essays by their folder's name.
+_FOLDER = "Your upload"
+
+Upload = tuple[str, BinaryIO]
+
+
+@dataclass(frozen=True)
+class Source:
+    """What reading the files gave. If there is a `problem`, there are no essays."""
+
+    collection: Collection = field(default_factory=lambda: Collection("", ()))
+    columns: Columns = field(default_factory=Columns)
+    problem: str = ""
+    headers: tuple[str, ...] = ()
+    """Of the table that holds the marks."""
+    text_headers: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+
+def keep(uploads: Sequence[Upload], folder: Path) -> list[Path]:
+    """Copy uploads into a new folder, under the last part of their names."""
+    names = [re.split(r"[/\\:]", name)[-1] for name, _ in uploads]
+    try:
+        folder.mkdir(mode=0o700)
+        for name, (_, content) in zip(names, uploads, strict=True):
+            with (folder / name).open("xb") as file:
+                shutil.copyfileobj(content, file)
+    except FileExistsError as error:
+        raise AnchormarkError(
+            f"More than one file is called {quoted(Path(error.filename).name)}. Give each its own "
+            "name, or zip their folders and add the zip."
+        ) from error
+    except (OSError, ValueError) as error:
+        raise AnchormarkError(
+            f"The files could not be kept: {getattr(error, 'strerror', error)}. Check their names, "
+            "and that the disk has room."
+        ) from error
+    return [folder / name for name in names]
+
+
+def receive(uploads: Sequence[Upload], folder: Path) -> Source:
+    """Keep and read new files. Refuse them unless choosing columns could mend the trouble."""
+    keep(uploads, folder / _FOLDER)
+    source = read_upload(folder, Columns(), take_marks=True)
+    if source.problem and not (source.headers or source.sheets):
+        raise AnchormarkError(source.problem)
+    return source
+
+
+def read_upload(folder: Path, columns: Columns, take_marks: bool) -> Source:
+    essays, marks = _essays_and_marks(folder / _FOLDER)
+    source = Source(columns=columns)
+    try:
+        if marks or essays.suffix.lower() in _TABLES:
+            source = replace(source, headers=_headers(marks or essays, columns))
+        collection = read_essays(essays, columns, marks, need_marks=False)
+    except UnclearSheetError as error:
+        return replace(source, problem=str(error), sheets=error.candidates)
+    except AnchormarkError as error:
+        known = error.headers if isinstance(error, UnclearColumnError) else ()
+        source = replace(source, problem=str(error), headers=source.headers or known)
+    else:
+        source = replace(source, collection=_as_one_class(collection, take_marks))
+    return replace(source, text_headers=() if marks else source.headers)
+
+
+def _headers(table: Path, columns: Columns) -> tuple[str, ...]:
+    return read_table(table, KNOWN, columns.sheet).headers
+
+
+def _essays_and_marks(folder: Path) -> tuple[Path, Path | None]:
+    files = sorted(folder.iterdir())
+    if len(files) == 1:
+        return files[0], None
+    tables = [file for file in files if file.suffix.lower() in _TABLES]
+    others = [file for file in files if file not in tables]
+    zips = [file for file in others if file.suffix.lower() == ".zip"]
+    if len(tables) > 1 or (zips and len(others) > 1):
+        raise AnchormarkError(
+            f"It is unclear how {listed([file.name for file in files], most=5)} belong together. "
+            "Add one table of essays, one zip, or the documents themselves. One table of marks "
+            "may come with a zip or documents."
+        )
+    return zips[0] if zips else folder, tables[0] if tables else None
+
+
+def _as_one_class(collection: Collection, take_marks: bool) -> Collection:
+    limits.check_count(collection.name, len(collection.essays), MOST_ESSAYS, "essays")
+    prompts = sorted({essay.prompt for essay in collection.essays} - {""})
+    if len(prompts) > 1:
+        raise AnchormarkError(
+            f"{collection.name} has essays on {len(prompts):,} prompts, and an assignment has one. "
+            "Save each prompt's essays as a file of its own, and add them one at a time."
+        )
+    essays = tuple(replace(essay, prompt="") for essay in collection.essays)
+    if take_marks:
+        return replace(collection, essays=essays)
+    unmarked = tuple(replace(e, marks={}, cells={**e.cells, **e.marks}) for e in essays)
+    notes = [re.sub(r", marks from '.*'", "", note) for note in collection.notes]
+    return replace(collection, essays=unmarked, mark_columns=(), notes=tuple(notes))
