@@ -20,6 +20,10 @@ from anchormark.methods.registry import method_named
 
 _REVERSED_CORRELATION = -0.5
 _REVERSED_BY_LUCK = 0.005
+# Without marks there are no errors to measure, so these are typical ones: in standard deviations
+# of an order, and as a share of a scale whose standard is borrowed from related prompts.
+_ORDER_ERROR = 0.6
+_BORROWED_ERROR = 0.2
 
 
 def checked_evidence(collection: Collection, choices: Choices) -> tuple[list[Evidence], list[Task]]:
@@ -93,8 +97,11 @@ def _reversed(scale: Scale) -> Scale:
 
 def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Standard:
     task, scale = evidence.task, evidence.scale
-    if scale is None or not len(task.marked):
-        return Standard(task.prompt, evidence.trait, None, (), None, 0.6, 0.0)
+    if scale is None or not (len(task.marked) or choices.related):
+        return Standard(task.prompt, evidence.trait, None, (), None, _ORDER_ERROR, 0.0)
+    if not len(task.marked):
+        error = _BORROWED_ERROR * (scale.levels - 1)
+        return Standard(task.prompt, evidence.trait, scale, (), None, error, 1.645 * error)
     held_out = fit.held_out[index]
     estimates = fit.model.estimate([task.texts[row] for row in task.marked], index)
     anchors = tuple(

@@ -195,7 +195,7 @@ def _one_of(name: object, names: list[str], kind: str) -> str:
 def load(
     path: str | PathLike[str], *, device: str = "cpu", options: Mapping[str, object] | None = None
 ) -> Scorer:
-    """Open a saved model. `options` hands back what no file can hold, such as your own backbone."""
+    """Open a saved model. `options` supplies what no file holds, such as your own backbone."""
     manifest, arrays = read_model(Path(path))
     with refusing_damage(Path(path)):
         state = State(manifest.record, arrays)

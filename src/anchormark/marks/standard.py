@@ -45,10 +45,16 @@ class Standard:
 
     @cached_property
     def doubt(self) -> Flag | None:
-        """Why none of the model's marks can be given, if that is so."""
+        """Why none of the model's marks can be given, or none can be checked, if that is so."""
         if self.scale is None:
             message = "No marks were given, so the estimate only puts the essays in order"
             return Flag("order-only", message, holds=True, shared=True)
+        if not self.anchors:
+            message = (
+                "No essay on this prompt has a mark, so the standard is borrowed from the related "
+                "ones and may be too harsh or too kind: mark a few to set it"
+            )
+            return Flag("borrowed", message, shared=True)
         if self.agreement is None:
             message = "There are too few marks to check the model against: mark at least 5 essays"
             return Flag("unchecked", message, holds=True, shared=True)

@@ -74,7 +74,7 @@ def _describe(standard: Standard) -> Iterator[str]:
             f"to {agreement.high:.2f}), by {agreement.checked_by} on {agreement.essays:,} essays."
         )
     if standard.doubt:
-        yield f"Every model mark is held. {standard.doubt.message}."
+        yield f"{'Every model mark is held. ' * standard.doubt.holds}{standard.doubt.message}."
     elif agreement and agreement.qwk < OPERATIONAL_QWK:
         yield (
             f"That is below the {OPERATIONAL_QWK:.2f} usually asked of an automated scorer: treat "

@@ -11,7 +11,7 @@ from anchormark.methods.protocol import Floats, State
 from anchormark.methods.referee.predictor import Predictor
 from anchormark.representations.features import Recipe, represent
 
-_MOST_REMEMBERED = 60_000
+_MOST_REMEMBERED = 4000
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,73 @@
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import anchormark
+from anchormark.cli import main
+from anchormark.example import CLASS_FILE
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ANCHORMARK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+def read_csv(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+@dataclass(frozen=True)
+class Example:
+    rows: list
+    texts: list
+    marks: list
+    """None where the example leaves an essay unmarked."""
+    intended: dict
+    """The model-labelled marks of the ordinary unmarked essays, by text."""
+
+
+@pytest.fixture(scope="session")
+def example():
+    rows = read_csv(CLASS_FILE)
+    text_of = {row["id"]: row["text"] for row in rows}
+    intended = read_csv(Path(__file__).with_name("example_marks.csv"))
+    return Example(
+        rows,
+        [row["text"] for row in rows],
+        [int(row["mark"]) if row["mark"] else None for row in rows],
+        {text_of[row["id"]]: int(row["mark"]) for row in intended},
+    )
+
+
+@pytest.fixture(scope="session")
+def fast_scorer(example):
+    return anchormark.fit(example.texts, example.marks, scale="1:6", preset="fast")
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command line, and give its exit status with all that it printed."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        return status, printed.out + printed.err
+
+    return run

@@ -1,0 +1,180 @@
+import shutil
+import sqlite3
+import stat
+from dataclasses import replace
+
+import huggingface_hub
+import numpy as np
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+import anchormark
+from anchormark import AnchormarkError
+from anchormark.representations import cache, encoder, encoder_files
+from anchormark.representations.encoder import essay_vectors, piece_vectors
+from anchormark.representations.encoder_files import checked_folder, spec_of
+from anchormark.representations.encoder_spec import ENGLISH
+from anchormark.representations.onnx_encoder import OnnxEncoder
+from anchormark.representations.torch_encoder import TorchEncoder
+
+WORDS = ["<s>", "<pad>", "</s>", "<unk>", "the", "school", "day", "should", "start", "later", "."]
+TEXTS = ["the school day should start later .", "start the day .", "later " * 70 + "school"]
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    """Makes a folder with a small, randomly weighted encoder of a given family."""
+    monkeypatch.setattr(encoder_files, "user_cache_path", lambda name: tmp_path / "prepared")
+    monkeypatch.setenv("ANCHORMARK_CACHE", str(tmp_path / "cache"))
+
+    def make(family="roberta"):
+        torch.manual_seed(0)
+        config = transformers.AutoConfig.for_model(
+            family,
+            vocab_size=len(WORDS),
+            hidden_size=32,
+            num_hidden_layers=4,
+            num_attention_heads=2,
+            intermediate_size=64,
+            max_position_embeddings=34,
+            initializer_range=0.15,
+            pad_token_id=1,
+        )
+        transformers.AutoModel.from_config(config).save_pretrained(tmp_path / family)
+        tokenizer = Tokenizer(models.WordLevel(dict(map(reversed, enumerate(WORDS))), "<unk>"))
+        tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+        tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+        tokenizer.save(str(tmp_path / family / "tokenizer.json"))
+        return spec_of(str(tmp_path / family))
+
+    return make
+
+
+def by_transformers(spec, texts):
+    folder = checked_folder(spec)
+    model = transformers.AutoModel.from_pretrained(folder)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    with torch.inference_mode():
+        read = [
+            model(torch.tensor([tokenizer.encode(t).ids]), output_hidden_states=True) for t in texts
+        ]
+    return np.array([np.hstack([r.hidden_states[n][0].mean(0) for n in spec.layers]) for r in read])
+
+
+def relative_error(found, expected):
+    return np.linalg.norm(found - expected) / np.linalg.norm(expected)
+
+
+@pytest.mark.parametrize(
+    ("family", "int8"),
+    [("bert", True), ("roberta", True), ("xlm-roberta", True), ("electra", False)],
+)
+def test_each_family_matches_transformers(tiny, family, int8):
+    spec = replace(tiny(family), layers=(1, 3))
+    assert spec.int8 == int8
+    expected = by_transformers(spec, TEXTS[:2])
+    assert relative_error(essay_vectors(TEXTS[:2], spec), expected) < (0.03 if int8 else 0.001)
+    assert relative_error(expected[::-1], expected) > 0.2
+
+
+def test_the_standard_encoder_matches_transformers_on_essays(example):
+    texts = [text[:400] for text in example.intended][:6]
+    found, expected = essay_vectors(texts, ENGLISH).astype(float), by_transformers(ENGLISH, texts)
+    assert relative_error(found, expected) < 0.06
+    # What tells essays apart is far smaller than what they share, and must survive too.
+    differences = [(vectors - vectors.mean(0)).ravel() for vectors in (found, expected)]
+    assert np.corrcoef(differences)[0, 1] > 0.97
+
+
+def test_sentences_read_in_one_call_do_not_see_each_other(tiny):
+    spec = tiny()
+    assert (
+        relative_error(piece_vectors([TEXTS[:2]], spec)[0], by_transformers(spec, TEXTS[:2])) < 0.03
+    )
+
+
+def test_batches_as_on_a_graphics_card_match_the_cpu(tiny):
+    spec, essays = tiny(), [TEXTS[:2], TEXTS[2:], TEXTS[1:2]]
+    batched = TorchEncoder(spec, "cpu")
+    batched.essays_per_batch = 2
+    for found, expected in zip(batched.encode(essays), piece_vectors(essays, spec), strict=True):
+        assert relative_error(found, expected) < 0.03
+
+
+def test_the_end_of_a_long_essay_is_read(tiny):
+    first, second = essay_vectors(["day " * 700 + end for end in ("later", "school")], tiny())
+    assert (first != second).any()
+
+
+def test_a_vector_is_the_same_alone_and_in_company(tiny):
+    runtime = OnnxEncoder(tiny())
+    together = list(runtime.encode([[text] for text in TEXTS]))
+    assert np.array_equal(together[1], next(runtime.encode([[TEXTS[1]]])))
+
+
+def test_the_cache_is_private_textless_and_spares_the_encoder(tiny, tmp_path, monkeypatch):
+    spec = tiny()
+    first = essay_vectors(TEXTS, spec)
+    monkeypatch.setattr(encoder, "_runtime", None)
+    assert np.array_equal(essay_vectors(TEXTS, spec), first)
+    [file] = (tmp_path / "cache").iterdir()
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]
+    assert b"school" not in file.read_bytes()
+
+
+@pytest.mark.parametrize("whole_file", [False, True])
+def test_a_damaged_cache_is_recomputed(tiny, tmp_path, whole_file):
+    spec, file = tiny(), tmp_path / "cache/vectors.sqlite"
+    first = essay_vectors(TEXTS, spec)
+    if whole_file:
+        file.write_bytes(b"not a database" * 100)
+    else:
+        with sqlite3.connect(file) as database:
+            database.execute("UPDATE vectors SET value = zeroblob(length(value))")
+    assert np.array_equal(essay_vectors(TEXTS, spec), first)
+
+
+def test_the_cache_drops_its_oldest_entries_at_its_bound(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 200_000)
+    keys = [cache.key_of("", str(number)) for number in range(400)]
+    with cache.cached_in(tmp_path):
+        for key in keys:
+            cache.store({key: bytes(2000)})
+        assert list(cache.fetch([keys[0], keys[-1]])) == [keys[-1]]
+    assert (tmp_path / "vectors.sqlite").stat().st_size < 220_000
+
+
+def test_cut_off_weights_are_refused(tiny, tmp_path):
+    spec, weights = tiny(), tmp_path / "roberta/model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-10])
+    with pytest.raises(AnchormarkError, match=r"cut off.*Delete .*model.safetensors"):
+        essay_vectors(TEXTS, spec)
+
+
+def test_a_failed_download_is_announced_and_has_a_remedy(tiny, monkeypatch, capsys):
+    def no_network(*arguments, **options):
+        raise ConnectionError
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", no_network)
+    with pytest.raises(AnchormarkError, match="--preset fast"):
+        essay_vectors(TEXTS, replace(ENGLISH, revision="0" * 40))
+    assert "333 MB" in capsys.readouterr().err
+
+
+def test_a_prepared_encoder_needs_neither_the_hub_nor_its_files(tiny, tmp_path):
+    spec = tiny()
+    first = essay_vectors(TEXTS, spec)
+    shutil.rmtree(tmp_path / "roberta")
+    assert np.array_equal(next(OnnxEncoder(spec).encode([TEXTS[:1]]))[0], first[0])
+
+
+@pytest.mark.parametrize("family", ["bert", "electra"])
+def test_a_user_s_own_encoder_is_recorded_in_the_model(tiny, example, tmp_path, family):
+    spec = tiny(family)
+    scorer = anchormark.fit(example.texts, example.marks, encoder=spec.repository)
+    scorer.save(tmp_path / "model")
+    loaded = anchormark.load(tmp_path / "model")
+    assert loaded.model.panels[0].recipe.encoder == spec
+    assert loaded.score(example.texts) == scorer.score(example.texts)
