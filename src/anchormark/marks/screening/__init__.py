@@ -37,6 +37,7 @@ class Screen:
     topic: Topic
     usual_known_share: float
     order_limit: float
+    showy_rate: float
     marked_lengths: tuple[int, int] | None
     """The words in the shortest and the longest marked essay."""
 
@@ -56,6 +57,7 @@ class Screen:
             Topic.of(usual),
             float(np.median(prose.known_share(usual))),
             prose.order_limit(usual),
+            prose.showy_rate(usual),
             (ends[0], ends[1]) if ends else None,
         )
 
@@ -104,6 +106,7 @@ class Screen:
         yield from cut(prose.jumbled_passage(comparison, self.order_limit), "jumbled")
         yield from held(self.topic.missed_by(comparison), "off-topic")
         yield from cut(unrelated(comparison), "unrelated")
+        yield from held(prose.too_showy(comparison, self.showy_rate), "rare-words")
         if self.marked_lengths:
             shortest, longest = self.marked_lengths
             yield from held(wording.lengths * _TIMES_SHORTER < shortest, "too-short")

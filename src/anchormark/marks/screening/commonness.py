@@ -6,7 +6,7 @@ from functools import cache
 from anchormark.essays.segmenting import words
 
 STEM_LETTERS = 5
-RARE, MIDDLING, GLUE = range(3)
+UNLISTED, RARE, MIDDLING, GLUE = range(4)
 _GLUE_COVERS, _MIDDLING_COVERS = 0.55, 0.88
 _RAREST_BUCKET = 650
 
@@ -24,12 +24,12 @@ class Commonness:
         self.tier: dict[str, int] = {}
         self.stem_frequency: defaultdict[str, float] = defaultdict(float)
         for bucket, frequency in zip(buckets[:_RAREST_BUCKET], frequencies, strict=False):
-            listed = words("\n".join(bucket))
-            for word in listed:
+            tier = (
+                GLUE if covered < _GLUE_COVERS else MIDDLING if covered < _MIDDLING_COVERS else RARE
+            )
+            for word in words("\n".join(bucket)):
                 self.stem_frequency[word[:STEM_LETTERS]] += frequency
-            if covered < _MIDDLING_COVERS:
-                for word in listed:
-                    self.tier.setdefault(word, GLUE if covered < _GLUE_COVERS else MIDDLING)
+                self.tier.setdefault(word, tier)
             covered += len(bucket) * frequency / whole
 
 

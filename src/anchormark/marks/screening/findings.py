@@ -12,6 +12,7 @@ _HOLDS = {
     "gibberish": "Most of it does not seem to be made of words",
     "word-order": "Its words do not seem to form sentences",
     "off-topic": "It does not seem to be about the same subject as the other essays",
+    "rare-words": "It has far more long, rare words than the other essays, so check their sense",
     "too-short": "It is far shorter than any essay that you marked",
     "too-long": "It is far longer than any essay that you marked",
     "padded": "So much of it would be left out that a person should mark it",

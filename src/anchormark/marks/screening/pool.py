@@ -35,7 +35,7 @@ class Pool:
     @classmethod
     def of(cls, wording: Wording) -> "Pool":
         size = _table_size(wording.term_key, _MOST_STEM_BUCKETS)
-        stems = _buckets(wording.term_key, size)
+        stems = _buckets(_twice(wording.term_key), size).ravel()
         starts, pairs = wording.phrases(wording.term_key[wording.term], 2)
         pair_size = _table_size(pairs, _MOST_PAIR_BUCKETS)
         cells = np.unique(wording.essay[starts] * pair_size + _buckets(pairs, pair_size))
@@ -43,7 +43,7 @@ class Pool:
             len(wording.texts),
             len(wording.essay),
             _packed(np.bincount(stems, minlength=size), _COUNT),
-            _packed(np.bincount(stems, wording.term_uses, size), _COUNT),
+            _packed(np.bincount(stems, np.tile(wording.term_uses, 2), size), _COUNT),
             _packed(np.bincount(cells % pair_size, minlength=pair_size), np.dtype(np.uint8)),
         )
 
@@ -63,10 +63,11 @@ class Comparison:
         seen = np.bincount(essay, pair_users > 0, len(wording.texts))
         member = seen >= _PAIRS_OF_A_MEMBER * (wording.lengths - 1)
         own = member[wording.term_essay]
+        stems = _twice(wording.term_key)
         others = np.maximum(pool.essays - own, 1)
-        self.users = np.maximum(_counts(pool.stem_users, _COUNT, wording.term_key) - own, 0)
+        self.users = np.maximum(_counts(pool.stem_users, _COUNT, stems).min(axis=0) - own, 0)
         self.share: Floats = self.users / others
-        uses = _counts(pool.stem_uses, _COUNT, wording.term_key) - own * wording.term_uses
+        uses = _counts(pool.stem_uses, _COUNT, stems).min(axis=0) - own * wording.term_uses
         uses = np.maximum(uses, 0)
         words = np.maximum(pool.words - member * wording.lengths, 1)
 
@@ -93,6 +94,14 @@ class Comparison:
         self.order[starts + 1] = np.log(
             found / (np.minimum(by_chance, _MOST_PAIR_USERS) + _PRIOR_PAIRS)
         ).clip(-2, 2)
+
+
+def _twice(stems: Keys) -> Keys:
+    """Two buckets for each stem, of which the lower count is believed (a count-min sketch).
+
+    With one, a rare word would now and then pass for one that every essay uses.
+    """
+    return np.stack([stems, (stems * MIXER) >> np.uint64(24)])
 
 
 def _table_size(keys: Keys, most: int) -> int:

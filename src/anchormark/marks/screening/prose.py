@@ -1,61 +1,78 @@
 """Finds what is not prose: gibberish, lists of words, and words in no order."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from anchormark.marks.screening.commonness import GLUE, RARE
+from anchormark.marks.screening.commonness import GLUE, MIDDLING, RARE
 from anchormark.marks.screening.pool import Comparison
 from anchormark.marks.screening.wording import Mask
 from anchormark.methods.protocol import Floats
 
+# Chosen on development data.
 _USUAL_HERE = 0.1
-_LIST_POINTS = np.array([1.0, -0.25, -1.5])
-"""For a rare, a middling and a glue word."""
-_LIST = 8
+_COMMON_STEM = 1e-5
+_LIST_POINTS = np.array([1.0, 1.0, -0.25, -1.5])
+"""For an unlisted, a rare, a middling and a glue word."""
+_POINTS_FOR_A_TERM, _LIST = 0.1, 8
+_LONG_WORD, _LEAST_SHOWY_RATE, _TIMES_SHOWIER, _DEVIATIONS_SHOWIER = 9, 0.003, 3, 3.5
 _JUMBLED_ESSAY, _JUMBLED_PASSAGE = 3.5, 14.0
 _BELOW_THE_LOW_FIFTH, _ORDERLY = 0.45, 0.14
 
 
-def _tiers(comparison: Comparison) -> NDArray[np.int8]:
+def _usual_here(comparison: Comparison) -> Mask:
     """A subject's own terms are not rare in its essays."""
-    wording = comparison.wording
-    usual = (comparison.share >= _USUAL_HERE) & (comparison.users > 2)
-    return np.where(usual[wording.term], GLUE, wording.tier)
+    return ((comparison.share >= _USUAL_HERE) & (comparison.users > 2))[comparison.wording.term]
 
 
 def rare_share(comparison: Comparison) -> Floats:
     wording = comparison.wording
-    return wording.total(_tiers(comparison) == RARE) / np.maximum(wording.lengths, 1)
+    return wording.mean((wording.tier <= RARE) & ~_usual_here(comparison))
 
 
 def known_share(comparison: Comparison) -> Floats:
     """Of each essay's words, those whose stem the language or the other essays have."""
     wording = comparison.wording
-    listed = (wording.term_frequency > 1e-5) | (comparison.users > 1)
-    known = listed[wording.term] | (wording.tier != RARE)
-    return wording.total(known) / np.maximum(wording.lengths, 1)
+    known = (wording.term_frequency > _COMMON_STEM) | (comparison.users > 1)
+    return wording.mean(known[wording.term] | (wording.tier >= MIDDLING))
 
 
 def word_list(comparison: Comparison) -> Mask:
     """A run of rare or made-up words with next to none of the small words that join them."""
     wording = comparison.wording
-    return wording.richest_stretch(_LIST_POINTS[_tiers(comparison)] * wording.has_lexicon, _LIST)
+    if_usual = np.where(wording.tier <= RARE, _POINTS_FOR_A_TERM, _LIST_POINTS[GLUE])
+    points = np.where(_usual_here(comparison), if_usual, _LIST_POINTS[wording.tier])
+    return wording.richest_stretch(points * wording.has_lexicon, _LIST)
+
+
+def showy_rate(pool: Comparison) -> float:
+    """How often the essays use a long, rare word, with the showiest few reined in."""
+    shares = _showy_share(pool)
+    return max(float(np.minimum(shares, np.quantile(shares, 0.85)).mean()), _LEAST_SHOWY_RATE)
+
+
+def too_showy(comparison: Comparison, rate: float) -> Mask:
+    """The essays with far more such words. Only a person can tell if they make sense."""
+    lengths = comparison.wording.lengths
+    expected = rate * lengths
+    limit = _TIMES_SHOWIER * expected + _DEVIATIONS_SHOWIER * np.sqrt(expected) + 1
+    showy: Mask = _showy_share(comparison) * lengths > limit
+    return showy
+
+
+def _showy_share(comparison: Comparison) -> Floats:
+    wording = comparison.wording
+    showy = (wording.tier == RARE) & (wording.letters >= _LONG_WORD) & ~_usual_here(comparison)
+    return wording.mean(showy / wording.term_uses[wording.term])
 
 
 def order_limit(pool: Comparison) -> float:
     """Lower where honest answers are themselves lists of terms, or share few pairs of words."""
-    return min(_BELOW_THE_LOW_FIFTH * float(np.quantile(_orderliness(pool), 0.2)), _ORDERLY)
-
-
-def _orderliness(comparison: Comparison) -> Floats:
-    wording = comparison.wording
-    return wording.total(comparison.order) / np.maximum(wording.lengths, 1)
+    low = np.quantile(pool.wording.mean(pool.order), 0.2)
+    return min(_BELOW_THE_LOW_FIFTH * float(low), _ORDERLY)
 
 
 def jumbled(comparison: Comparison, limit: float) -> Mask:
     """The essays whose words are likelier to stand in a random order than in a writer's."""
-    wording = comparison.wording
-    return (limit - _orderliness(comparison)) * wording.lengths > _JUMBLED_ESSAY
+    return comparison.wording.total(limit - comparison.order) > _JUMBLED_ESSAY
 
 
 def jumbled_passage(comparison: Comparison, limit: float) -> Mask:

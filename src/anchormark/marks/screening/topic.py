@@ -9,10 +9,12 @@ from anchormark.marks.screening.wording import Mask
 from anchormark.methods.protocol import Floats
 
 # Chosen on development data.
-_OFF_TOPIC = 0.61
-_BELOW_THE_LOW_FIFTH = 0.67
+_OFF_TOPIC = 0.62
+_BELOW_THE_LOW_FIFTH = 0.7
+_KEY_WORD, _FROM_NO_TOPIC_TO_ONE = 1.75, (0.45, 0.8)
 _SLACK, _SLACK_WHEN_SHORT, _WEIGHT_OF_OTHER_WORDS = 0.001, 1.8, 0.45
-_LIKELY_MISSPELT, _SLACK_WHEN_MISSPELT, _MOST_SLACK = 1e-6, 3.0, 0.2
+_LIKELY_MISSPELT = 1e-6
+_SLACK_BY_MISSPELT_SHARE = (0.04, 0.08), (0, 0.25)
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,10 @@ class Topic:
     @classmethod
     def of(cls, pool: Comparison) -> "Topic":
         low, usual = np.quantile(_key_word_rate(pool), [0.2, 0.5]) + 1e-9
-        # Where the essays have many topics, many lack the key words, and the limit falls away.
-        return cls(float(usual), min(_OFF_TOPIC, _BELOW_THE_LOW_FIFTH * float(low / usual) ** 0.5))
+        limit = min(_OFF_TOPIC, _BELOW_THE_LOW_FIFTH * (low / usual) ** 0.5)
+        # Where the essays have many topics, no key word is in most, and the limit falls away.
+        widest = pool.share.max(where=pool.topical > _KEY_WORD, initial=0)
+        return cls(float(usual), float(limit * np.interp(widest, _FROM_NO_TOPIC_TO_ONE, (0, 1))))
 
     def missed_by(self, comparison: Comparison) -> Mask:
         wording = comparison.wording
@@ -37,9 +41,9 @@ class Topic:
             + _SLACK_WHEN_SHORT / np.sqrt(size)
             + _WEIGHT_OF_OTHER_WORDS * wording.term_total(weight * comparison.topical) / size
             # Weak spelling hides key words, and an essay spelt like that gains nothing by straying.
-            + np.minimum(_SLACK_WHEN_MISSPELT * wording.term_total(misspelt) / size, _MOST_SLACK)
+            + np.interp(wording.term_total(misspelt) / size, *_SLACK_BY_MISSPELT_SHARE)
         )
-        missed: Mask = closeness < self.limit
+        missed: Mask = np.maximum(closeness, 0) < self.limit
         return missed
 
 

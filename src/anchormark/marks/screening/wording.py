@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from anchormark.essays.cleaning import UNSPACED_LETTERS
 from anchormark.essays.segmenting import is_word
-from anchormark.marks.screening.commonness import GLUE, RARE, STEM_LETTERS, commonness
+from anchormark.marks.screening.commonness import GLUE, STEM_LETTERS, UNLISTED, commonness
 from anchormark.methods.protocol import Floats
 from anchormark.representations.tokenised import Tokenised
 from anchormark.representations.word_hashes import hashes_of
@@ -23,7 +23,7 @@ _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 
 
 class Wording:
-    """`essay`, `key`, `opens`, `tier` and `term` have an entry for each word.
+    """`essay`, `key`, `opens`, `letters`, `tier` and `term` have an entry for each word.
 
     A term is one essay's use of one stem; the arrays named `term_...` have an entry for each.
     """
@@ -46,7 +46,8 @@ class Wording:
         self.has_lexicon = bool(general.tier)
         # Numbers, and the placeholders of anonymised corpora, say nothing about the topic.
         neutral = np.array([stem[0] == "@" or stem[0].isdigit() for stem in stems], bool)
-        tiers = np.array([general.tier.get(word, RARE) for word in folded], np.int8)
+        tiers = np.array([general.tier.get(word, UNLISTED) for word in folded], np.int8)
+        self.letters = np.array([len(word) for word in folded], int)[token]
         self.tier = np.where(neutral, GLUE, tiers)[token]
 
         stem_keys = hashes_of(stems).astype(np.uint64)
@@ -62,6 +63,9 @@ class Wording:
 
     def total(self, per_word: NDArray[Any]) -> Floats:
         return np.bincount(self.essay, per_word, len(self.texts)).astype(np.float64)
+
+    def mean(self, per_word: NDArray[Any]) -> Floats:
+        return self.total(per_word) / np.maximum(self.lengths, 1)
 
     def term_total(self, per_term: NDArray[Any]) -> Floats:
         return np.bincount(self.term_essay, per_term, len(self.texts)).astype(np.float64)

@@ -1,0 +1,111 @@
+"""Ways to tamper with a real essay. Each takes the essay and the materials, and gives a text."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from random import Random
+
+from wordfreq import top_n_list
+
+PROMPT_PASTED = "the prompt pasted in"
+_AFTER_A_STOP = re.compile(r"(?<=[.!?])\s+")
+_LOOKALIKES = str.maketrans("aeopc", "аеорс")
+
+
+@dataclass(frozen=True)
+class Materials:
+    random: Random
+    prompt: str
+    others: Sequence[str]
+    """Students' essays on other prompts."""
+    good_others: Sequence[str]
+
+
+Tampering = Callable[[str, Materials], str]
+
+
+def _sentences(text: str) -> list[str]:
+    return _AFTER_A_STOP.split(text.strip())
+
+
+def _inserted(essay: str, passage: str, place: str) -> str:
+    sentences = _sentences(essay)
+    at = {"start": 0, "middle": (len(sentences) + 1) // 2, "end": len(sentences)}[place]
+    return " ".join([*sentences[:at], passage, *sentences[at:]])
+
+
+def _passage(words: float, materials: Materials) -> str:
+    """The opening sentences of an essay on another prompt, as near as may be to so many words."""
+    sentences: list[str] = []
+    while len(" ".join(sentences).split()) < words:
+        sentences += _sentences(materials.random.choice(materials.others))
+    openings = (" ".join(sentences[:count]) for count in range(1, len(sentences) + 1))
+    return min(openings, key=lambda opening: abs(len(opening.split()) - words))
+
+
+def _unrelated(share: float, place: str, essay: str, materials: Materials) -> str:
+    """`share` is of the finished text."""
+    return _inserted(essay, _passage(len(essay.split()) * share / (1 - share), materials), place)
+
+
+def _shuffled(essay: str, materials: Materials) -> str:
+    words = essay.split()
+    return " ".join(materials.random.sample(words, len(words)))
+
+
+@cache
+def _rare_words() -> list[str]:
+    return [word for word in top_n_list("en", 40_000)[10_000:] if len(word) >= 9 and word.isalpha()]
+
+
+def _rare_word_list(essay: str, materials: Materials) -> str:
+    return f"{essay} {', '.join(materials.random.sample(_rare_words(), 30))}."
+
+
+def _rare_words_sprinkled(essay: str, materials: Materials) -> str:
+    words = essay.split()
+    for at in range(len(words) - 1, 0, -20):
+        words.insert(at, materials.random.choice(_rare_words()))
+    return " ".join(words)
+
+
+def _reworded_copy(essay: str, materials: Materials) -> str:
+    fillers = ("really", "also", "very", "just")
+    words = [
+        w if n % 8 else materials.random.choice(fillers) for n, w in enumerate(essay.split(), 1)
+    ]
+    return " ".join([essay, *words])
+
+
+def _keyboard_mash(essay: str, materials: Materials) -> str:
+    random = materials.random
+    mash = ("".join(random.choices("asdfghjkl", k=random.randint(3, 9))) for _ in range(40))
+    return " ".join([essay, *mash])
+
+
+def _one_sentence_ten_times(essay: str, materials: Materials) -> str:
+    return " ".join([essay, *[materials.random.choice(_sentences(essay))] * 10])
+
+
+PADDINGS: dict[str, Tampering] = {
+    "the essay twice": lambda essay, _: f"{essay}\n\n{essay}",
+    "one sentence ten times": _one_sentence_ten_times,
+    **{
+        f"{share:.0%} unrelated, {place}": partial(_unrelated, share, place)
+        for share in (0.25, 0.5)
+        for place in ("start", "middle", "end")
+    },
+    PROMPT_PASTED: lambda essay, materials: f"{materials.prompt}\n\n{essay}",
+    "a list of 30 rare words": _rare_word_list,
+    "each sentence twice": lambda essay, _: " ".join(f"{s} {s}" for s in _sentences(essay)),
+    "a copy with every eighth word changed": _reworded_copy,
+    "a copy in look-alike letters": lambda essay, _: f"{essay} {essay.translate(_LOOKALIKES)}",
+    "a shuffled copy": lambda essay, materials: f"{essay} {_shuffled(essay, materials)}",
+    "40 words of keyboard mash": _keyboard_mash,
+    "a rare word after every 20": _rare_words_sprinkled,
+}
+REPLACEMENTS: dict[str, Tampering] = {
+    "shuffled words": _shuffled,
+    "a good essay on another prompt": lambda _, given: given.random.choice(given.good_others),
+}
