@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from os import PathLike, fspath
 from typing import Any
 
 from anchormark.api import ScaleLike, _by_name, as_scale
@@ -26,6 +27,7 @@ def evaluate(
     folds: int | None = None,
     curve: bool | None = None,
     preset: str = "standard",
+    encoder: str | PathLike[str] | None = None,
     prompts: Iterable[object] | None = None,
     prompt_text: str | Mapping[Any, str] | None = None,
     between_steps: bool = False,
@@ -55,9 +57,12 @@ def evaluate(
     else:
         collection, names = _with_columns(collection_of(texts, marks, prompts), extras)
     methods = _names(method) or ([] if names[0] else ["referee"])
+    scales: dict[str, ScaleLike] = _by_name(scale)
     choices = Choices(
-        settings=Settings(preset, device, seed, options or {}),
-        scales={name: as_scale(value) for name, value in _by_name(scale).items()},
+        settings=Settings(
+            preset, device, seed, options or {}, fspath(encoder) if encoder else None
+        ),
+        scales={name: as_scale(value) for name, value in scales.items()},
         prompt_texts=_by_name(prompt_text),
         between_steps=between_steps,
     )
@@ -72,7 +77,8 @@ def _with_columns(
     collection: Collection, extras: Mapping[str, str | Marks | None]
 ) -> tuple[Collection, list[list[str]]]:
     """The collection with each list as a column, and each argument's columns' names."""
-    essays, names = collection.essays, []
+    essays = collection.essays
+    names: list[list[str]] = []
     for argument, given in extras.items():
         named: Any = {} if given is None else given
         if not isinstance(named, Mapping) and not hasattr(named, "columns"):

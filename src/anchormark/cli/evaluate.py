@@ -64,6 +64,11 @@ def run(arguments: Namespace) -> None:
     from anchormark.outputs.evaluation_text import evaluation_json, summary_lines
     from anchormark.outputs.html import write_text
 
+    if arguments.judgements:
+        raise AnchormarkError(
+            "Judgements would tell the model about the very essays whose marks are kept from it, "
+            "and flatter its figures. Leave out --judgements."
+        )
     outputs = _outputs(arguments.output)
     for path in outputs:
         check_writable(path, input_paths(arguments))

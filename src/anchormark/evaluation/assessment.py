@@ -95,7 +95,7 @@ def _section(
         scores[BASELINE] = Estimates(np.nan_to_num(baseline.positions), baseline.checked_by)
     elif estimates and (empty := np.isnan(estimates[BASELINE].positions).sum()):
         notes.append(f"Marked essays left out, as they have no text to estimate from: {empty:,}.")
-    kept = ~np.isnan([each.positions for each in scores.values()]).any(axis=0)
+    kept = ~np.isnan(np.sum([each.positions for each in scores.values()], axis=0))
     if not kept.any():
         raise AnchormarkError(
             f"From {sample.essays[0].where} on, no essay has both a mark in '{sample.trait}' and a "

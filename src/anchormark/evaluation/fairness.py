@@ -122,7 +122,7 @@ def _analysis(
         return _undefined("there are too few essays for so many groups")
     if is_flat(left):
         return _undefined("the errors do not vary")
-    before, after = left @ left, np.sum((left - dummies @ effects) ** 2)
+    before, after = float(left @ left), float(np.sum((left - dummies @ effects) ** 2))
     remaining = after / (freedom - rank)
     p = fdtrc(rank, freedom - rank, max(before - after, 0) / rank / remaining) if after else 0.0
     tangled = Undefined("some groups share no mark with the others")

@@ -46,7 +46,6 @@ class Figures:
     correlation: Figure
     smd: Figure
     """The standardised mean difference: positive if the scores are the more generous."""
-    rmse: float
 
 
 def trimmed(scores: Floats, scale: Scale) -> Floats:
@@ -89,7 +88,6 @@ def figures(marks: Floats, scores: Floats, both_human: bool = False) -> Figures:
         float(np.mean(distance < 1 + _FLAT)),
         correlation,
         smd,
-        math.sqrt(np.mean(distance**2)),
     )
 
 

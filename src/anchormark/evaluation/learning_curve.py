@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.essays.scale import Scale
-from anchormark.evaluation.figures import Undefined, rounded
+from anchormark.evaluation.figures import Undefined, rounded, trimmed
 from anchormark.evaluation.standards import LEAST_AGREEMENT
 from anchormark.marks.agreement import qwk
 from anchormark.methods.protocol import Floats, Model, Task
 from anchormark.progress import track
 
 _SIZES = (6, 10, 15, 25, 50, 100, 250, 600)
-_MOST_SIZES = 5
+_MOST_SIZES = 4
 _LARGEST_SHARE = 0.7
-_FEWEST_TESTED, _MOST_TESTED = 60, 250
-# At each size, draws go on until they have measured this many essays, within the bounds below.
-_ESSAYS_PER_SIZE = 450
+_FEWEST_TESTED, _MOST_TESTED = 120, 600
+# Draws at one size go on until they have used this many essays, shared among the prompts.
+_ESSAYS_PER_SIZE = 1000
+_FEWEST_PER_PROMPT = 200
 _MOST_DRAWS = 10
 _WORTHWHILE = 0.01
 _FURTHEST = 4
@@ -48,12 +49,13 @@ def learning_curves(
     scales: Sequence[Scale],
     held_out: Sequence[Floats],
     learnt_share: float,
+    prompts: int,
     train: Callable[[Sequence[Task]], Model],
 ) -> list[Curve | Undefined]:
     """Curves for one prompt's traits. Each `held_out` came from `learnt_share` of the marks."""
     marked = np.unique(np.concatenate([task.marked for task in tasks]))
     tested: list[dict[int, list[Floats]]] = [defaultdict(list) for _ in tasks]
-    for learnt, test in track(list(_draws(marked)), "Learning curve", unit="fit"):
+    for learnt, test in track(list(_draws(marked, prompts)), "Learning curve", unit="fit"):
         smaller = [_part(task, learnt, test) for task in tasks]
         if any(
             len(set(task.positions[task.marked])) < 2 or len(task.marked) < 5 for task in smaller
@@ -72,19 +74,21 @@ def learning_curves(
         for size, draws in by_size.items():
             marks, with_few, with_all = np.hstack(draws)
             # Only the loss on the same essays is kept, so an easy or hard sample cancels out.
-            loss = qwk(marks, rounded(with_all, scale)) - qwk(marks, rounded(with_few, scale))
+            # Rounding would only add noise to it.
+            loss = qwk(marks, trimmed(with_all, scale)) - qwk(marks, trimmed(with_few, scale))
             if not math.isnan(loss):
                 points.append(Point(round(size * count / len(marked)), min(whole - loss, 1.0)))
         curves.append(_curve([*points, Point(round(count * learnt_share), whole)], count))
     return curves
 
 
-def _draws(marked: Rows) -> Iterator[tuple[Rows, Rows]]:
+def _draws(marked: Rows, prompts: int) -> Iterator[tuple[Rows, Rows]]:
     random = np.random.default_rng(0)
     sizes = [size for size in _SIZES if size <= _LARGEST_SHARE * len(marked)]
-    for size in sizes[-_MOST_SIZES:]:
+    essays = max(_ESSAYS_PER_SIZE / prompts, _FEWEST_PER_PROMPT)
+    for size in sizes if len(sizes) <= _MOST_SIZES else sorted(sizes[::-2]):
         tested = min(len(marked) - size, max(size, _FEWEST_TESTED), _MOST_TESTED)
-        for _ in range(min(math.ceil(_ESSAYS_PER_SIZE / (size + tested)), _MOST_DRAWS)):
+        for _ in range(min(math.ceil(essays / (size + tested)), _MOST_DRAWS)):
             rows = random.permutation(marked)
             yield rows[:size], rows[size : size + tested]
 

@@ -14,7 +14,7 @@ from anchormark.evaluation.sample import Plan, Sample
 from anchormark.marks.choices import Choices
 from anchormark.marks.learning import checked_evidence
 from anchormark.methods.held_out import cross_validated
-from anchormark.methods.protocol import Floats, Model, Settings, Task
+from anchormark.methods.protocol import Fit, Floats, Model, Task
 from anchormark.methods.registry import method_named
 
 BASELINE = "length"
@@ -36,6 +36,7 @@ class Trials:
     def __init__(
         self, collection: Collection, samples: Sequence[Sample], choices: Choices, plan: Plan
     ) -> None:
+        choices = replace(choices, method=[*plan.methods, BASELINE][0])
         self._evidence, self._related = checked_evidence(
             *_marked_prompts(collection, samples, choices)
         )
@@ -67,6 +68,7 @@ class Trials:
             [sample.scale for sample in samples],
             [self._held_out[name][0][index] for index in indices],
             1 - 1 / self._folds if self._folds else 1,
+            len({sample.prompt for sample in self._samples}),
             partial(self._train, name),
         )
         return {sample.trait: curve for sample, curve in zip(samples, curves, strict=True)}
@@ -81,7 +83,7 @@ class Trials:
     def _check_methods(self, names: list[str]) -> None:
         if not self._folds:
             for name in names:
-                fit = method_named(name).fit(self._tasks, self._related, self._settings(name))
+                fit = self._fit(name, self._tasks)
                 pairs = zip(fit.held_out, self._tasks, strict=True)
                 if not any(np.isnan(own[task.marked]).any() for own, task in pairs):
                     self._held_out[name] = fit.held_out, fit.checked_by
@@ -99,12 +101,13 @@ class Trials:
         }
 
     def _train(self, name: str, tasks: Sequence[Task]) -> Model:
-        return method_named(name).fit(tasks, self._related, self._settings(name)).model
+        return self._fit(name, tasks).model
 
-    def _settings(self, name: str) -> Settings:
-        """A method's own options go to the first method alone."""
+    def _fit(self, name: str, tasks: Sequence[Task]) -> Fit:
         settings = self._choices.settings
-        return settings if name in self._plan.methods[:1] else replace(settings, options={})
+        if name not in self._plan.methods[:1]:  # Options and an encoder are one method's own.
+            settings = replace(settings, options={}, encoder=None)
+        return method_named(name).fit(tasks, () if name == BASELINE else self._related, settings)
 
 
 def _marked_prompts(

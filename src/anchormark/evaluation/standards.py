@@ -35,8 +35,8 @@ def checks(
     for name, value, least in (
         ("QWK", rounded.qwk, LEAST_AGREEMENT),
         ("Correlation", unrounded.correlation, LEAST_AGREEMENT),
-        ("QWK less the raters'", degradation[0], -MOST_DEGRADATION),
-        ("Correlation less the raters'", degradation[1], -MOST_DEGRADATION),
+        ("QWK degradation", degradation[0], -MOST_DEGRADATION),
+        ("Correlation degradation", degradation[1], -MOST_DEGRADATION),
     ):
         yield _check(name, f"at least {least:.2f}", value, least, float("inf"))
     yield _check("SMD", f"within ±{MOST_SMD:.2f}", unrounded.smd, -MOST_SMD, MOST_SMD)

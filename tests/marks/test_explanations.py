@@ -1,0 +1,116 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from anchormark import example, fit, load, read_essays
+from anchormark.cli import main
+from anchormark.essays.scale import Scale
+from anchormark.essays.segmenting import words
+
+CLASS = read_essays(example.CLASS_FILE)
+TEXT_OF = {essay.id: essay.text for essay in CLASS.essays}
+MARKED = {essay.id: int(essay.marks["mark"]) for essay in CLASS.essays if essay.marks["mark"]}
+UNMARKED = [text for id, text in TEXT_OF.items() if id not in MARKED and text]
+
+
+@pytest.fixture(scope="module", params=["referee", "length"])
+def scorer(request):
+    return fit(CLASS, scale=example.SCALE, preset="fast", method=request.param)
+
+
+def test_neighbours_agree_with_the_marks_and_with_the_model(scorer):
+    seen = 0
+    for essay, explanation in zip(CLASS.essays, scorer.explain_all(CLASS)["mark"], strict=True):
+        for side, other in ((1, explanation.above), (-1, explanation.below)):
+            if other:
+                seen += 1
+                assert other.id != essay.id
+                assert other.mark == MARKED[other.id]
+                assert side * (other.mark - explanation.mark) >= 0
+                assert side * (0.5 - other.probability) > 0
+                compared = scorer.compare(essay.text, TEXT_OF[other.id])
+                assert other.probability == pytest.approx(compared, abs=1e-3)
+    assert seen > 60
+
+
+def test_an_explanation_has_the_result_that_score_gives(scorer):
+    assert [scorer.explain(text).result for text in UNMARKED] == scorer.score(UNMARKED)
+
+
+def test_a_model_that_counts_words_gives_only_length_as_a_reason():
+    scorer = fit(CLASS, scale=example.SCALE, method="length")
+    whole = [text for text in UNMARKED if not scorer.explain(text).result.flags]
+    given = [(text, reason) for text in whole for reason in scorer.explain(text).reasons]
+    assert len(given) > 8
+    for text, reason in given:
+        assert reason.aspect == "Development"
+        assert reason.value == len(words(text)) < reason.typical
+
+
+def test_a_marker_who_rewards_only_spelling_gets_spelling_as_the_first_reason():
+    def misspelt(text, every):
+        parts = text.split(" ")
+        for at in range(0, len(parts), every):
+            parts[at] = re.sub(r"[a-z]", lambda letter: letter[0] + "q", parts[at], count=1)
+        return " ".join(parts)
+
+    texts = [text for text in TEXT_OF.values() if len(text) > 500]
+    marks = [1 + number % 3 for number in range(len(texts))]
+    spoilt = [misspelt(t, {1: 6, 2: 14, 3: 999}[m]) for t, m in zip(texts, marks, strict=True)]
+    explained = fit(spoilt, marks, scale="1:3", preset="fast").explain(misspelt(texts[2], 6))
+    assert explained.mark < 3
+    assert explained.reasons[0].aspect == "Spelling"
+    assert explained.reasons[0].value > explained.reasons[0].typical
+
+
+def test_no_aspect_is_both_praised_and_faulted_and_the_top_has_no_next_mark(scorer):
+    explanations = scorer.explain_all(CLASS)["mark"]
+    assert any(each.mark == 6 for each in explanations)
+    for each in explanations:
+        aspects = [reason.aspect for reason in each.reasons + each.strengths]
+        assert len(aspects) == len(set(aspects))
+        if each.mark == 6:
+            assert (each.next_mark, each.reasons) == (None, ())
+
+
+def test_a_held_essay_gets_its_hold_and_nothing_else(scorer):
+    french = "Je pense que les cours devraient commencer plus tard le matin, car " * 2
+    for text in ("", french + "les élèves dorment trop peu et travaillent mal."):
+        explanation = scorer.explain(text)
+        assert any(flag.holds for flag in explanation.result.flags)
+        assert explanation == type(explanation)(explanation.result)
+        assert explanation.mark is None
+
+
+def test_the_model_gives_no_reasons_for_a_mark_that_it_would_not_give(scorer):
+    weakest = min(MARKED, key=MARKED.get)
+    essay = next(replace(e, marks={"mark": "5"}) for e in CLASS.essays if e.id == weakest)
+    (explanation,) = scorer.explain_all(replace(CLASS, essays=(essay,)))["mark"]
+    assert (explanation.mark, explanation.reasons, explanation.strengths) == (5, (), ())
+
+
+@pytest.mark.parametrize("scale", ["6:1", "F,E,D,C,B,A"])
+def test_up_means_better_on_any_scale(scale):
+    name = Scale.parse(scale).mark
+    marks = [name(MARKED[id] - 1) if id in MARKED else None for id in TEXT_OF]
+    other = fit(TEXT_OF.values(), marks, ids=TEXT_OF, scale=scale, method="length")
+    usual = fit(CLASS, scale="1:6", method="length").explain(UNMARKED[0])
+    explained = other.explain(UNMARKED[0])
+    assert explained.next_mark == name(usual.next_mark - 1)
+    assert (explained.above.id, explained.below.id) == (usual.above.id, usual.below.id)
+
+
+def test_a_saved_model_explains_alike(scorer, tmp_path):
+    scorer.save(tmp_path / "model")
+    assert load(tmp_path / "model").explain(UNMARKED[0]) == scorer.explain(UNMARKED[0])
+
+
+def test_the_command_explains_one_essay_or_suggests_ids(capsys):
+    command = ["explain", str(example.CLASS_FILE), "--method", "length"]
+    assert main([*command, "009"]) == 0
+    assert re.search(r"Just above it is essay \d+, marked \d", capsys.readouterr().out)
+    assert main([*command, "011"]) == 0
+    assert "held for a person.\n  There is no text" in capsys.readouterr().out
+    assert main([*command, "0009"]) == 1
+    assert "'009'" in capsys.readouterr().err
