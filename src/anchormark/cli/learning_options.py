@@ -116,7 +116,8 @@ def saved_scorer(arguments: Namespace) -> "Scorer":
                 f"--{name.replace('_', '-')} cannot change a saved model. Leave it out, or give "
                 "it to `anchormark fit`."
             )
-    return load(arguments.model, device=arguments.device)
+    on_cluster = getattr(arguments, "ray", None)  # Then the card is a worker's, not this machine's.
+    return load(arguments.model, device="cpu" if on_cluster else arguments.device)
 
 
 def essays_and_scorer(arguments: Namespace) -> tuple["Collection", "Scorer"]:

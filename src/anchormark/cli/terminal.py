@@ -11,4 +11,4 @@ def printable(text: str) -> str:
 
 
 def say(lines: Iterable[str]) -> None:
-    print(printable("\n".join(lines)))
+    print(printable("\n".join(lines)), flush=True)

@@ -6,7 +6,9 @@ from typing import Any
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.name_block import without_name_block
 from anchormark.essays.scale import tidy_mark
+from anchormark.files.limits import ESSAY_CHARACTERS, check_count
 
 Marks = Iterable[object] | Mapping[str, Iterable[object]]
 
@@ -64,7 +66,8 @@ def _column(name: str, values: Iterable[Any], length: int | None = None) -> list
 
 def _text(text: object, row: int) -> str:
     if isinstance(text, str):
-        return text
+        check_count(f"Essay {row}", len(text), ESSAY_CHARACTERS, "characters")
+        return without_name_block(text.replace("\r\n", "\n"))
     if tidy_mark(text):
         raise AnchormarkError(
             f"Essay {row} is a {type(text).__name__}. Give each essay as a string."

@@ -1,7 +1,7 @@
 """The closing summary: what was marked, on what scale, and how far to trust it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 
@@ -9,6 +9,7 @@ from anchormark.essays.collection import Collection
 from anchormark.marks.result import Result
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
+from anchormark.outputs.table import Batch
 
 OPERATIONAL_QWK = 0.7
 _MOST_LISTED = 8
@@ -37,6 +38,11 @@ class Tally:
                 lines.append((max(result.review for result in own), line))
         self.flagged += len(lines)
         self.listed = nlargest(_MOST_LISTED, self.listed + lines, key=lambda pair: pair[0])
+
+    def counting(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            self.add(*batch)
+            yield batch
 
     def lines(self) -> Iterator[str]:
         counted = self.sources.total()

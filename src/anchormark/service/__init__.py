@@ -1,0 +1,1 @@
+"""`serve --model`: a saved model behind an HTTP API, for other programs."""
