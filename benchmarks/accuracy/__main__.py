@@ -40,9 +40,8 @@ LOPSIDED = {
 }
 SUITES = {
     "asap": ("asap", ALL_MARKS),
-    "asap-few": ("asap", drawn(FEW, shuffled=["25 shuffled marks"])),
+    "asap-few": ("asap", drawn(FEW | LOPSIDED, shuffled=["25 shuffled marks"])),
     "asap-class": ("asap", a_class),
-    "asap-lopsided": ("asap", drawn(LOPSIDED)),
     "asap-related": ("asap", drawn(sizes(10, 25, 50, 100), related=lambda p: SOURCES.get(p, []))),
     "asap-no-marks": (
         "asap",

@@ -1,4 +1,4 @@
-"""The baseline that any scorer must beat: a straight line through the log of the word count."""
+"""The baseline that any scorer must beat: a straight line through the log of the length."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from anchormark.errors import AnchormarkError
-from anchormark.essays.segmenting import words
 from anchormark.methods.protocol import Fit, Floats, Settings, State, Task
 from anchormark.methods.requirements import Options
 
 
 def _lengths(texts: Sequence[str]) -> Floats:
-    return np.log([len(words(text)) + 20.0 for text in texts])
+    return np.log([len(text) + 100.0 for text in texts])
 
 
 @dataclass(frozen=True)

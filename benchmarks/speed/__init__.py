@@ -1,0 +1,1 @@
+"""Whole-command time and memory, beside peers on the same essays."""
