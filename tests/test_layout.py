@@ -1,0 +1,30 @@
+import ast
+import re
+from pathlib import Path
+
+import anchormark
+
+PACKAGE = Path(anchormark.__file__).parent
+STAGES = ["files", "essays", "representations", "methods", "marks", "evaluation", "outputs"]
+SHELLS = ["api", "estimator", "cluster", "web", "service", "cli"]
+
+
+def test_each_stage_imports_only_earlier_ones():
+    backwards = [
+        (str(path.relative_to(PACKAGE)), node.module)
+        for number, stage in enumerate(STAGES)
+        for path in (PACKAGE / stage).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom)
+        for later in STAGES[number + 1 :] + SHELLS
+        if f"{node.module}.".startswith(f"anchormark.{later}.")
+    ]
+    assert backwards == []
+
+
+def test_the_manual_s_python_example_runs(tmp_path, monkeypatch):
+    page = Path(__file__).parent.parent / "docs/python.md"
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)[1], names)
+    assert names["scorer"].agreement.essays == 24
