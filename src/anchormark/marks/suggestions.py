@@ -141,7 +141,7 @@ def advice(standards: Iterable[Standard | None]) -> str:
     agreements = [own.agreement for own in standards if own and own.agreement]
     if not all(own and own.scale for own in standards):
         return (
-            f"The model starts to learn once {FEWEST_MARKS} essays have marks, not all the same. "
+            f"The model gives no marks until you have given {FEWEST_MARKS}, not all the same. "
             f"About {USUAL_MARKS} work well."
         )
     if len(agreements) < len(standards):

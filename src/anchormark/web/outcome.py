@@ -13,7 +13,7 @@ from anchormark.marks.explanation import Explanation
 from anchormark.marks.learning import learn
 from anchormark.marks.pairing import next_pair
 from anchormark.marks.result import Flag, Result
-from anchormark.marks.review import review_class
+from anchormark.marks.review import REVIEW_OF, review_class
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
 from anchormark.marks.suggestions import Candidates, learn_so_far, marked_ids
@@ -73,14 +73,19 @@ class Outcome:
         pair = next_pair(self.candidates.ids, now.pairs("judgement", "tie"))
         return sorted(now.numbers[id] for id in pair or ())
 
+    @staticmethod
+    def is_placed(result: Result) -> bool:
+        """An essay that is held for a fault of its own has no place in the class's order."""
+        return result.estimate is not None and all(f.shared or not f.holds for f in result.flags)
+
     def best_first(self) -> list[int]:
-        """The rows by their first trait's mark, then by estimate; those without text come last."""
+        """The rows by their first trait's mark, then by estimate; those with no place come last."""
         trait, scale = next(iter(self.state.scales.items()))
         on_scale = bool(self.standards[trait])
 
         def standing(row: int) -> tuple[float, float]:
             result = self.results[trait][row]
-            if result.estimate is None:
+            if result.estimate is None or not self.is_placed(result):
                 return -math.inf, 0
             if not on_scale:
                 return result.estimate, 0
@@ -125,6 +130,7 @@ class Outcome:
             flags = tuple({f.message: f for r in own for f in r.flags if not f.shared}.values())
             # While a trait is not yet learnt, all its essays are held: that says nothing of one.
             review = max(r.review * (r.source == "model" or bool(flags)) for r in own)
+            review += any(flag.holds for flag in flags) / 2
             if flags or any(result.source == "model" for result in own):
                 items.append((id, Item(number, flags, False, review)))
         return items
@@ -132,15 +138,21 @@ class Outcome:
     def queue(self, now: State) -> list[Item]:
         """The essays left to review, the most pressing first."""
         settled = {id for id, entry in now.latest.items() if entry.kind == "review"}
+        done = {e.id for e in now.collection.essays if all(map(e.marks.get, now.scales))}
         items = {
             id: item
             for id, item in self._items
-            if id not in settled and (item.flags or id not in now.latest)
+            if id not in settled and (id not in done or _outlasts_a_mark(item.flags))
         }
         for id in now.skipped:
             item = items.get(id, Item(now.numbers[id], (), True, 0))
             items[id] = replace(item, skipped=True)
         return sorted(items.values(), key=lambda i: (not i.needs_person, -i.review, i.number))
+
+
+def _outlasts_a_mark(flags: Sequence[Flag]) -> bool:
+    """Most flags are about the model's mark, and a person's mark answers them."""
+    return any(flag.code in REVIEW_OF for flag in flags)
 
 
 def outcome_of(state: State, related: Sequence[Collection], preset: str) -> Outcome:
@@ -159,12 +171,21 @@ def outcome_of(state: State, related: Sequence[Collection], preset: str) -> Outc
         unmarked = tuple(replace(essay, marks={}) for essay in collection.essays)
         scorer, obstacle = learn(replace(collection, essays=unmarked), choices), str(error)
     learnt = review_class(collection, scorer.mark(collection), scorer)
+    if state.marked:
+        learnt = {trait: list(map(_marks_set_aside, own)) for trait, own in learnt.items()}
     results = {
         trait: learnt.get(trait) or [_unlearnt(state, e, trait) for e in collection.essays]
         for trait in state.scales
     }
     candidates = Candidates.among(collection.essays, next(iter(learnt.values())), scorer)
     return Outcome(state, preset, scorer, results, candidates, obstacle)
+
+
+def _marks_set_aside(result: Result) -> Result:
+    """The scorer was shown none of the marks, but it would be untrue to say that there are none."""
+    message = "The marks could not yet be learnt from, so the estimate only gives an order"
+    flags = (replace(f, message=message) if f.code == "order-only" else f for f in result.flags)
+    return replace(result, flags=tuple(flags))
 
 
 def _unlearnt(state: State, essay: Essay, trait: str) -> Result:

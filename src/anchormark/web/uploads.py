@@ -74,6 +74,7 @@ def read_upload(folder: Path, columns: Columns, take_marks: bool) -> Source:
         if marks or essays.suffix.lower() in _TABLES:
             source = replace(source, headers=_headers(marks or essays, columns))
         collection = read_essays(essays, columns, marks, need_marks=False)
+        _check_has_text(collection)
     except UnclearSheetError as error:
         return replace(source, problem=str(error), sheets=error.candidates)
     except AnchormarkError as error:
@@ -84,13 +85,19 @@ def read_upload(folder: Path, columns: Columns, take_marks: bool) -> Source:
     return replace(source, text_headers=() if marks else source.headers)
 
 
+def _check_has_text(collection: Collection) -> None:
+    if not any(essay.text.strip() for essay in collection.essays):
+        cause = collection.essays[0].problem or "Check that these are the right files"
+        raise AnchormarkError(f"No essay has any text. {cause}.")
+
+
 def _headers(table: Path, columns: Columns) -> tuple[str, ...]:
     return read_table(table, KNOWN, columns.sheet).headers
 
 
 def _essays_and_marks(folder: Path) -> tuple[Path, Path | None]:
     files = sorted(folder.iterdir())
-    if len(files) == 1:
+    if len(files) == 1 and files[0].suffix.lower() in {*_TABLES, ".txt"}:
         return files[0], None
     tables = [file for file in files if file.suffix.lower() in _TABLES]
     others = [file for file in files if file not in tables]

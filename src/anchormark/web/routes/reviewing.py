@@ -22,7 +22,11 @@ def queue(visit: OnceSetUp) -> Response:
 
 @router.get("/review/{number}")
 def show(visit: OnceSetUp, number: int, undone: bool = False) -> Response:
-    return _page(visit, MarkForm.opened(visit, number, undone))
+    form, outcome = MarkForm.opened(visit, number, undone), visit.learner.outcome
+    # Just after an undo, the model still knows the essay by the mark that was taken back.
+    if outcome and outcome.state.essay(number).marks != visit.essay(number).marks:
+        return visit.page("waiting", step="review")
+    return _page(visit, form)
 
 
 @router.post("/review/{number}")

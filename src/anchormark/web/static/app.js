@@ -3,6 +3,7 @@
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const statusAddress = one("[data-status]")?.dataset.status;
+let sending = false;
 
 // The status card as the server has it now, or null if the server has stopped.
 async function fetchStatus() {
@@ -33,7 +34,11 @@ function sendOnlyWhileRunning() {
   document.addEventListener("submit", async (event) => {
     if (checked) return;
     event.preventDefault();
-    if (!(await fetchStatus())) return one("#offline").scrollIntoView({ block: "center" });
+    if (sending) return;
+    sending = true;
+    const running = await fetchStatus();
+    sending = false;
+    if (!running) return one("#offline").scrollIntoView({ block: "center" });
     checked = true;
     event.target.requestSubmit(event.submitter);
     checked = false;
@@ -87,9 +92,10 @@ function listenToKeys() {
       event.preventDefault();
       if (!event.repeat) action(); // A key held down must not accept one mark after another.
     };
+    if (sending) return event.preventDefault();
     if (event.isComposing || event.altKey) return;
     if (form && key === "Enter") {
-      const ownUse = target.matches("a, button, summary") || (target.matches("textarea") && event.shiftKey);
+      const ownUse = target.matches("a, button, summary") || (target.matches("textarea") && !command);
       if (!ownUse) act(() => form.requestSubmit());
     } else if (writing) {
       if (key === "Escape") target.blur();
