@@ -136,6 +136,14 @@ def test_the_curve_rises_with_marks_and_ends_at_the_headline_figure():
     assert evaluation.qwk <= curve.projected[0].qwk <= curve.projected[1].qwk <= 1
 
 
+def test_a_few_marks_are_never_told_that_more_are_useless():
+    noisy = np.clip(MARKS + np.tile([2, -2, 0], 8), 1, 6)
+    evaluation = evaluate(TEXTS, noisy, method="length")
+    curve = evaluation.sections[0].curve
+    assert 0.4 < evaluation.qwk < 0.7
+    assert curve.more_marks > 0 and "unlikely" not in curve.advice
+
+
 def test_more_marks_are_not_advised_when_they_cannot_help():
     random = np.random.default_rng(0)
     lengths = random.integers(20, 200, 600)

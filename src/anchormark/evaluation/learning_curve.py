@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from anchormark.essays.scale import Scale
 from anchormark.evaluation.figures import Undefined, rounded, trimmed
 from anchormark.evaluation.standards import LEAST_AGREEMENT
-from anchormark.marks.agreement import qwk
+from anchormark.marks.agreement import Agreement, qwk
 from anchormark.methods.protocol import Floats, Model, Task
 from anchormark.progress import track
 
@@ -25,6 +25,10 @@ _FEWEST_PER_PROMPT = 200
 _MOST_DRAWS = 10
 _WORTHWHILE = 0.01
 _FURTHEST = 4
+# A curve from few essays is mostly noise, so it is blended with a usual one, which counts for as
+# much as this many marks. Its slope, as a multiple of 1 - QWK, lies between ASAP's and ELLIPSE's.
+_USUAL_WORTH = 100
+_USUAL_SLOPE = 1.5
 Rows = NDArray[np.intp]
 
 
@@ -66,19 +70,25 @@ def learning_curves(
             estimates = model.estimate([task.texts[row] for row in test], index)
             columns = np.array([task.positions[test], estimates, held_out[index][test]])
             tested[index][len(learnt)].append(columns[:, ~np.isnan(columns[0])])
-    curves = []
+    curves: list[Curve | Undefined] = []
     for task, scale, estimates, by_size in zip(tasks, scales, held_out, tested, strict=True):
         count = len(task.marked)
-        whole = qwk(task.positions[task.marked], rounded(estimates[task.marked], scale))
+        whole = Agreement.between(
+            task.positions[task.marked], rounded(estimates[task.marked], scale), ""
+        )
         points = []
         for size, draws in by_size.items():
             marks, with_few, with_all = np.hstack(draws)
             # Only the loss on the same essays is kept, so an easy or hard sample cancels out.
             # Rounding would only add noise to it.
             loss = qwk(marks, trimmed(with_all, scale)) - qwk(marks, trimmed(with_few, scale))
-            if not math.isnan(loss):
-                points.append(Point(round(size * count / len(marked)), min(whole - loss, 1.0)))
-        curves.append(_curve([*points, Point(round(count * learnt_share), whole)], count))
+            if whole and not math.isnan(loss):
+                points.append(Point(round(size * count / len(marked)), min(whole.qwk - loss, 1.0)))
+        if whole and len(points) > 1:
+            points.append(Point(round(count * learnt_share), whole.qwk))
+            curves.append(_curve(points, count, whole.high))
+        else:
+            curves.append(Undefined("it needs at least 15 marked essays, whose marks differ"))
     return curves
 
 
@@ -99,15 +109,16 @@ def _part(task: Task, learnt: Rows, test: Rows) -> Task:
     return replace(task, texts=texts, positions=positions, judgements=(), dev=None)
 
 
-def _curve(measured: list[Point], have: int) -> Curve | Undefined:
-    if len(measured) < 3:
-        return Undefined("it needs at least 15 marked essays, whose marks differ")
+def _curve(measured: list[Point], have: int, best_case: float) -> Curve:
+    """`best_case` is the top of the last point's confidence interval."""
     last = measured[-1]
     gaps = np.array([point.marks**-0.5 - last.marks**-0.5 for point in measured])
     losses = np.array([last.qwk - point.qwk for point in measured])
     # Points with more marks are the steadier, and the nearer to what is being projected.
     weights = np.array([point.marks for point in measured])
     slope = float(np.clip(weights @ (gaps * losses) / (weights @ gaps**2), 0, None))
+    usual = _USUAL_SLOPE * (1 - last.qwk)
+    slope = (have * slope + _USUAL_WORTH * usual) / (have + _USUAL_WORTH)
     slope = min(slope, (1 - last.qwk) * math.sqrt(last.marks))
 
     def at(marks: int) -> Point:
@@ -126,6 +137,8 @@ def _curve(measured: list[Point], have: int) -> Curve | Undefined:
             if more
             else f"More marks would add little: under {_WORTHWHILE} to QWK for another {have:,}."
         )
-        if last.qwk < LEAST_AGREEMENT:
+        if best_case + furthest.qwk - last.qwk < LEAST_AGREEMENT:
             advice += f" Even {furthest.marks:,} are unlikely to reach {LEAST_AGREEMENT:.2f}."
+    if have < _USUAL_WORTH:
+        advice += f" With only {have}, the QWK itself is uncertain, and more would pin it down."
     return Curve(tuple(measured), (doubled, furthest), more, advice)

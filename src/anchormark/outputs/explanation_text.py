@@ -40,8 +40,8 @@ def _neighbours(explanation: Explanation, named: bool) -> Iterator[str]:
         if other:
             which = f"essay {other.id}," if named else "an essay"
             yield (
-                f"Just {side} it is {which} marked {other.mark}. The chance that this essay is "
-                f"the better of the two is {percent(other.probability)}."
+                f"Just {side} it is {which} marked {other.mark}. The chance that this one is "
+                f"better is {percent(other.probability)}."
             )
 
 
