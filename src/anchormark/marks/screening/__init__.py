@@ -1,7 +1,7 @@
 """Decides, for any method, which part of an essay counts and whether it can be marked at all."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from anchormark.marks.screening import copying, prose
 from anchormark.marks.screening.findings import Cut, Screened, Trimming, hold
 from anchormark.marks.screening.pool import Comparison, Pool
 from anchormark.marks.screening.topic import Topic
-from anchormark.marks.screening.unrelated import unrelated
+from anchormark.marks.screening.unrelated import oddness_limit, unrelated
 from anchormark.marks.screening.wording import Mask, Wording
 
 __all__ = ["Screen", "Screened"]
@@ -23,6 +23,7 @@ _KNOWN_IN_GIBBERISH = 0.4
 _WORDS_IN_A_SHORT_ANSWER, _MISSPELT_TERMS = 70, 4
 _MOST_POOL_LETTERS = 2_500_000
 _MOST_LETTERS_PER_ESSAY = 20_000
+_FEW_ESSAYS, _MOST_PURGES = 200, 2
 _LETTERS_PER_BLOCK = 400_000
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
 
@@ -35,10 +36,11 @@ class Screen:
     pool: Pool = field(repr=False)
     prompt_phrases: bytes = field(repr=False)
     topic: Topic
+    oddness_limit: float
     usual_known_share: float
     order_limit: float
     showy_rate: float
-    marked_lengths: tuple[int, int] | None
+    marked_lengths: tuple[int, int] | None = None
     """The words in the shortest and the longest marked essay."""
 
     @classmethod
@@ -47,18 +49,31 @@ class Screen:
         language = main_language(texts)
         distinct = [text[:_MOST_LETTERS_PER_ESSAY] for text in dict.fromkeys(texts)]
         sample = next(_blocks(distinct, _MOST_POOL_LETTERS))
-        pool = Pool.of(Wording(sample, language))
-        usual = Comparison(Wording(next(_blocks(sample, _LETTERS_PER_BLOCK)), language), pool)
         ends = [len(words(end(marked, key=len))) for end in (min, max)] if marked else None
+        screen = cls._of(sample, language, prompt_text)
+        # Among few essays, one that is held would still vouch for others like it.
+        for _ in range(_MOST_PURGES * (len(sample) <= _FEW_ESSAYS)):
+            found = zip(sample, screen.examine(sample), strict=True)
+            honest = [text for text, screened in found if not screened.held]
+            if not len(sample) / 2 < len(honest) < len(sample):
+                break
+            sample, screen = honest, cls._of(honest, language, prompt_text)
+        return replace(screen, marked_lengths=(ends[0], ends[1]) if ends else None)
+
+    @classmethod
+    def _of(cls, texts: Sequence[str], language: str, prompt_text: str) -> "Screen":
+        pool = Pool.of(Wording(texts, language))
+        usual = Comparison(Wording(next(_blocks(texts, _LETTERS_PER_BLOCK)), language), pool)
+        topic = Topic.of(usual)
         return cls(
             language,
             pool,
             copying.prompt_phrases(Wording([prompt_text], language)),
-            Topic.of(usual),
+            topic,
+            oddness_limit(usual, topic.unity, pool.essays),
             float(np.median(prose.known_share(usual))),
             prose.order_limit(usual),
             prose.showy_rate(usual),
-            (ends[0], ends[1]) if ends else None,
         )
 
     def examine(self, texts: Sequence[str]) -> list[Screened]:
@@ -86,6 +101,8 @@ class Screen:
     def _findings(self, comparison: Comparison) -> Iterator[tuple[int, Flag | Cut]]:
         """Every check, from the surest to the least sure."""
         wording = comparison.wording
+        # A short answer may rightly be nothing but technical terms, some of them misspelt.
+        short_answers = self.pool.words < _WORDS_IN_A_SHORT_ANSWER * self.pool.essays
 
         def held(essays: Mask, code: str) -> Iterator[tuple[int, Flag]]:
             return ((row, hold(code)) for row in np.flatnonzero(essays).tolist())
@@ -98,15 +115,16 @@ class Screen:
         yield from cut(copying.from_prompt(wording, self.prompt_phrases), "copied-prompt")
         yield from self._in_other_languages(comparison)
         unknown = prose.known_share(comparison) < _KNOWN_IN_GIBBERISH * self.usual_known_share
-        if self.pool.words < _WORDS_IN_A_SHORT_ANSWER * self.pool.essays:
+        if short_answers:
             unknown &= wording.lengths > _MISSPELT_TERMS
         yield from held(unknown, "gibberish")
         yield from cut(prose.word_list(comparison), "word-list")
         yield from held(prose.jumbled(comparison, self.order_limit), "word-order")
         yield from cut(prose.jumbled_passage(comparison, self.order_limit), "jumbled")
         yield from held(self.topic.missed_by(comparison), "off-topic")
-        yield from cut(unrelated(comparison), "unrelated")
-        yield from held(prose.too_showy(comparison, self.showy_rate), "rare-words")
+        yield from cut(unrelated(comparison, self.topic.unity, self.oddness_limit), "unrelated")
+        if not short_answers:
+            yield from held(prose.too_showy(comparison, self.showy_rate), "rare-words")
         if self.marked_lengths:
             shortest, longest = self.marked_lengths
             yield from held(wording.lengths * _TIMES_SHORTER < shortest, "too-short")

@@ -6,7 +6,7 @@ from functools import cache
 from anchormark.essays.segmenting import words
 
 STEM_LETTERS = 5
-UNLISTED, RARE, MIDDLING, GLUE = range(4)
+RARE, MIDDLING, GLUE = range(3)
 _GLUE_COVERS, _MIDDLING_COVERS = 0.55, 0.88
 _RAREST_BUCKET = 650
 
@@ -24,12 +24,10 @@ class Commonness:
         self.tier: dict[str, int] = {}
         self.stem_frequency: defaultdict[str, float] = defaultdict(float)
         for bucket, frequency in zip(buckets[:_RAREST_BUCKET], frequencies, strict=False):
-            tier = (
-                GLUE if covered < _GLUE_COVERS else MIDDLING if covered < _MIDDLING_COVERS else RARE
-            )
             for word in words("\n".join(bucket)):
                 self.stem_frequency[word[:STEM_LETTERS]] += frequency
-                self.tier.setdefault(word, tier)
+                if covered < _MIDDLING_COVERS:
+                    self.tier.setdefault(word, GLUE if covered < _GLUE_COVERS else MIDDLING)
             covered += len(bucket) * frequency / whole
 
 

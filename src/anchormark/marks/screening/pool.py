@@ -14,9 +14,10 @@ _MOST_STEM_BUCKETS, _MOST_PAIR_BUCKETS = 2**17, 2**20
 _MOST_PAIR_USERS = 255
 _COUNT = np.dtype("<u2")
 _PAIRS_OF_A_MEMBER = 0.95
-# Priors, chosen on development data. The first two give an unseen rare stem a ratio of 3 to 4.
+# Chosen on development data.
 _PRIOR_SEEN, _PRIOR_EXPECTED, _PRIOR_WORDS, _PRIOR_PAIRS = 0.3, 0.4, 2000, 0.5
 _RAREST = 3e-6
+_A_FEW, _UNCOMMENDED = 2, 0.6
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,11 @@ class Comparison:
 
         general = np.maximum(wording.term_frequency, 1e-7)
         expected = others * -np.expm1(-general * pool.words / max(pool.essays, 1))
-        ratio = np.log((self.users + _PRIOR_SEEN) / (expected + _PRIOR_EXPECTED)).clip(-3, 4)
+        expected += _PRIOR_EXPECTED
+        # A few essays may have pasted the same text, so their word alone commends no stem.
+        beyond_a_few = np.maximum(self.users - min(_A_FEW, pool.essays / 15), 0) + _PRIOR_SEEN
+        believed = np.clip(_UNCOMMENDED * expected, beyond_a_few, self.users + _PRIOR_SEEN)
+        ratio = np.log(believed / expected).clip(-3, 4)
         # A misspelling is no sign of another topic.
         unlisted = wording.term_frequency == 0
         ratio = np.where(unlisted, np.maximum(ratio, 0), ratio)

@@ -10,12 +10,12 @@ from anchormark.methods.protocol import Floats
 # Chosen on development data.
 _USUAL_HERE = 0.1
 _COMMON_STEM = 1e-5
-_LIST_POINTS = np.array([1.0, 1.0, -0.25, -1.5])
-"""For an unlisted, a rare, a middling and a glue word."""
+_LIST_POINTS = np.array([1.0, -0.25, -1.5])
+"""For a rare, a middling and a glue word."""
 _POINTS_FOR_A_TERM, _LIST = 0.1, 8
-_LONG_WORD, _LEAST_SHOWY_RATE, _TIMES_SHOWIER, _DEVIATIONS_SHOWIER = 9, 0.003, 3, 3.5
-_JUMBLED_ESSAY, _JUMBLED_PASSAGE = 3.5, 14.0
-_BELOW_THE_LOW_FIFTH, _ORDERLY = 0.45, 0.14
+_LEAST_SHOWY_RATE, _TIMES_SHOWIER, _DEVIATIONS_SHOWIER = 0.003, 3, 3.5
+_JUMBLED_ESSAY, _JUMBLED_PASSAGE = 3.5, 15.0
+_BELOW_THE_LOW_FIFTH, _ORDERLY = 0.45, 0.07
 
 
 def _usual_here(comparison: Comparison) -> Mask:
@@ -25,7 +25,7 @@ def _usual_here(comparison: Comparison) -> Mask:
 
 def rare_share(comparison: Comparison) -> Floats:
     wording = comparison.wording
-    return wording.mean((wording.tier <= RARE) & ~_usual_here(comparison))
+    return wording.mean((wording.tier == RARE) & ~_usual_here(comparison))
 
 
 def known_share(comparison: Comparison) -> Floats:
@@ -38,7 +38,7 @@ def known_share(comparison: Comparison) -> Floats:
 def word_list(comparison: Comparison) -> Mask:
     """A run of rare or made-up words with next to none of the small words that join them."""
     wording = comparison.wording
-    if_usual = np.where(wording.tier <= RARE, _POINTS_FOR_A_TERM, _LIST_POINTS[GLUE])
+    if_usual = np.where(wording.tier == RARE, _POINTS_FOR_A_TERM, _LIST_POINTS[GLUE])
     points = np.where(_usual_here(comparison), if_usual, _LIST_POINTS[wording.tier])
     return wording.richest_stretch(points * wording.has_lexicon, _LIST)
 
@@ -60,7 +60,7 @@ def too_showy(comparison: Comparison, rate: float) -> Mask:
 
 def _showy_share(comparison: Comparison) -> Floats:
     wording = comparison.wording
-    showy = (wording.tier == RARE) & (wording.letters >= _LONG_WORD) & ~_usual_here(comparison)
+    showy = wording.showy & ~_usual_here(comparison)
     return wording.mean(showy / wording.term_uses[wording.term])
 
 

@@ -9,8 +9,8 @@ from anchormark.marks.screening.wording import Mask
 from anchormark.methods.protocol import Floats
 
 # Chosen on development data.
-_OFF_TOPIC = 0.62
-_BELOW_THE_LOW_FIFTH = 0.7
+_OFF_TOPIC = 0.5
+_BELOW_THE_LOW_FIFTH = 0.58
 _KEY_WORD, _FROM_NO_TOPIC_TO_ONE = 1.75, (0.45, 0.8)
 _SLACK, _SLACK_WHEN_SHORT, _WEIGHT_OF_OTHER_WORDS = 0.001, 1.8, 0.45
 _LIKELY_MISSPELT = 1e-6
@@ -22,14 +22,16 @@ class Topic:
     usual: float
     """The median essay's rate of key words."""
     limit: float
+    unity: float
+    """1 if the essays share a topic, falling to 0 as no key word is in most of them."""
 
     @classmethod
     def of(cls, pool: Comparison) -> "Topic":
         low, usual = np.quantile(_key_word_rate(pool), [0.2, 0.5]) + 1e-9
         limit = min(_OFF_TOPIC, _BELOW_THE_LOW_FIFTH * (low / usual) ** 0.5)
-        # Where the essays have many topics, no key word is in most, and the limit falls away.
         widest = pool.share.max(where=pool.topical > _KEY_WORD, initial=0)
-        return cls(float(usual), float(limit * np.interp(widest, _FROM_NO_TOPIC_TO_ONE, (0, 1))))
+        unity = float(np.interp(widest, _FROM_NO_TOPIC_TO_ONE, (0, 1)))
+        return cls(float(usual), float(limit * unity), unity)
 
     def missed_by(self, comparison: Comparison) -> Mask:
         wording = comparison.wording

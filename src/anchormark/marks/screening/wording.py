@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from anchormark.essays.cleaning import UNSPACED_LETTERS
 from anchormark.essays.segmenting import is_word
-from anchormark.marks.screening.commonness import GLUE, STEM_LETTERS, UNLISTED, commonness
+from anchormark.marks.screening.commonness import GLUE, RARE, STEM_LETTERS, commonness
 from anchormark.methods.protocol import Floats
+from anchormark.representations.lexicon import lexicon
 from anchormark.representations.tokenised import Tokenised
 from anchormark.representations.word_hashes import hashes_of
 
@@ -18,12 +19,13 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Keys = NDArray[np.uint64]
 MIXER = np.uint64(0x9E3779B97F4A7C15)
+_LONG_WORD = 9
 _STOPS = frozenset(".!?。।؟")
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 
 
 class Wording:
-    """`essay`, `key`, `opens`, `letters`, `tier` and `term` have an entry for each word.
+    """`essay`, `key`, `opens`, `showy`, `tier` and `term` have an entry for each word.
 
     A term is one essay's use of one stem; the arrays named `term_...` have an entry for each.
     """
@@ -46,8 +48,12 @@ class Wording:
         self.has_lexicon = bool(general.tier)
         # Numbers, and the placeholders of anonymised corpora, say nothing about the topic.
         neutral = np.array([stem[0] == "@" or stem[0].isdigit() for stem in stems], bool)
-        tiers = np.array([general.tier.get(word, UNLISTED) for word in folded], np.int8)
-        self.letters = np.array([len(word) for word in folded], int)[token]
+        tiers = np.array([general.tier.get(word, RARE) for word in folded], np.int8)
+        showy = (tiers == RARE) & (np.array([len(word) for word in folded]) >= _LONG_WORD)
+        look_up = lexicon(language).look_up
+        showy[showy] = [not look_up(folded[at])[1] for at in np.flatnonzero(showy)]
+        self.showy: Mask = (showy & ~neutral)[token]
+        """Long, rare and rightly spelt."""
         self.tier = np.where(neutral, GLUE, tiers)[token]
 
         stem_keys = hashes_of(stems).astype(np.uint64)
@@ -72,7 +78,8 @@ class Wording:
 
     def phrases(self, keys: Keys, length: int) -> tuple[Indices, Keys]:
         """Where each run of so many words starts, and its hash."""
-        starts = np.flatnonzero(self.essay[length - 1 :] == self.essay[: len(keys) - length + 1])
+        last = self.essay[length - 1 :]
+        starts = np.flatnonzero(last == self.essay[: len(last)])
         mixed = np.zeros(len(starts), np.uint64)
         for offset in range(length):
             mixed = (mixed + keys[starts + offset]) * MIXER
