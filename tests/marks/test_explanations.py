@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from anchormark import example, fit, load, read_essays
@@ -38,7 +39,11 @@ def test_an_explanation_has_the_result_that_score_gives(scorer):
     assert [scorer.explain(text).result for text in UNMARKED] == scorer.score(UNMARKED)
 
 
-def test_a_model_that_counts_words_gives_only_length_as_a_reason():
+def test_a_model_that_counts_words_gives_only_length_as_a_reason(monkeypatch):
+    def count(texts):
+        return np.array([len(words(text)) for text in texts], float)
+
+    monkeypatch.setattr("anchormark.methods.length._lengths", count)
     scorer = fit(CLASS, scale=example.SCALE, method="length")
     whole = [text for text in UNMARKED if not scorer.explain(text).result.flags]
     given = [(text, reason) for text in whole for reason in scorer.explain(text).reasons]

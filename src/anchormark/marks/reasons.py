@@ -141,7 +141,7 @@ def learn_trends(
     names = sorted((name for name in alone if alone[name] > 0), key=lambda name: -alone[name])
     candidates = {name: columns[name] for name in names[: len(texts) // _ESSAYS_PER_MEASURE]}
     trends = []
-    for name, weight in _sure_weights(candidates, estimates).items():
+    for name, weight in _sure_weights(candidates, estimates, columns["words"]).items():
         column = columns[name]
         line, ends = np.polyfit(estimates, column, 1), np.quantile(column, [0.02, 0.98])
         trends.append(
@@ -150,21 +150,25 @@ def learn_trends(
     return tuple(trends)
 
 
-def _sure_weights(columns: dict[str, Floats], estimates: Floats) -> dict[str, float]:
+def _sure_weights(columns: dict[str, Floats], estimates: Floats, words: Floats) -> dict[str, float]:
     """Least squares, dropping the weakest measure until each clearly acts in its direction."""
     names, centred = list(columns), estimates - estimates.mean()
+    # Length may act along a curve, whose bend must not be credited to the other measures.
+    bend = (words - words.mean()) ** 2
     while names:
-        design = np.column_stack([columns[name] - columns[name].mean() for name in names])
+        design = np.column_stack([*(columns[name] for name in names), bend])
+        design -= design.mean(axis=0)
         inverse = np.linalg.pinv(design.T @ design)
         weights = inverse @ design.T @ centred
-        freedom = len(centred) - len(names) - 1
+        freedom = len(centred) - len(weights) - 1
         errors = np.sqrt(np.diag(inverse) * np.sum((centred - design @ weights) ** 2) / freedom)
         needed = np.maximum(
-            errors * stdtrit(freedom, _CONFIDENCE), _LEAST_EFFECT * centred.std() / design.std(0)
+            errors[:-1] * stdtrit(freedom, _CONFIDENCE),
+            _LEAST_EFFECT * centred.std() / design[:, :-1].std(axis=0),
         )
-        margins = weights * [_MEASURES[name].direction for name in names] / needed
+        margins = weights[:-1] * [_MEASURES[name].direction for name in names] / needed
         if margins.min() >= 1:
-            return dict(zip(names, weights.tolist(), strict=True))
+            return dict(zip(names, weights[:-1].tolist(), strict=True))
         del names[margins.argmin()]
     return {}
 
