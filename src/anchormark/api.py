@@ -67,8 +67,8 @@ def fit(
     choices = Choices(
         method,
         Settings(preset, device, seed, options or {}, fspath(encoder) if encoder else None),
-        {name: as_scale(value) for name, value in _by_name(scale).items()},
-        _by_name(prompt_text),
+        {name: as_scale(value) for name, value in by_name(scale).items()},
+        by_name(prompt_text),
         [_as_collection(other, number) for number, other in enumerate(related, 1)],
         [(str(better), str(worse)) for better, worse in judgements],
         between_steps,
@@ -85,7 +85,7 @@ def as_scale(scale: ScaleLike) -> Scale:
     return Scale.parse((":" if is_range else ",").join(map(str, scale)))
 
 
-def _by_name(given: Value | Mapping[Any, Value] | None) -> dict[str, Value]:
+def by_name(given: Value | Mapping[Any, Value] | None) -> dict[str, Value]:
     if isinstance(given, Mapping):
         return {str(name): value for name, value in given.items()}
     return {} if given is None else {"": given}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from os import PathLike, fspath
 from typing import Any
 
-from anchormark.api import ScaleLike, _by_name, as_scale
+from anchormark.api import ScaleLike, as_scale, by_name
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.in_memory import Marks, collection_of
@@ -57,13 +57,13 @@ def evaluate(
     else:
         collection, names = _with_columns(collection_of(texts, marks, prompts), extras)
     methods = _names(method) or ([] if names[0] else ["referee"])
-    scales: dict[str, ScaleLike] = _by_name(scale)
+    scales: dict[str, ScaleLike] = by_name(scale)
     choices = Choices(
         settings=Settings(
             preset, device, seed, options or {}, fspath(encoder) if encoder else None
         ),
         scales={name: as_scale(value) for name, value in scales.items()},
-        prompt_texts=_by_name(prompt_text),
+        prompt_texts=by_name(prompt_text),
         between_steps=between_steps,
     )
     return assess(collection, choices, Plan(methods, names[0], names[1], names[2], folds, curve))

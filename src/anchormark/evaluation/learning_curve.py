@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from anchormark.essays.scale import Scale
 from anchormark.evaluation.figures import Undefined, rounded, trimmed
-from anchormark.evaluation.standards import LEAST_AGREEMENT
-from anchormark.marks.agreement import Agreement, qwk
+from anchormark.marks.agreement import LEAST_AGREEMENT, Agreement, qwk
 from anchormark.methods.protocol import Floats, Model, Task
 from anchormark.progress import track
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 from anchormark.evaluation.fairness import SMALL_GROUP, Fairness, Group
 from anchormark.evaluation.figures import Figure, Figures, Interval, Undefined
+from anchormark.marks.agreement import LEAST_AGREEMENT
 
-LEAST_AGREEMENT = 0.7
 MOST_DEGRADATION = 0.1
 MOST_SMD = 0.15
 MOST_GROUP_DIFFERENCE = 0.1

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 LEAST_TRUSTED = 0.4
+LEAST_AGREEMENT = 0.7
+"""What Williamson, Xi and Breyer (2012) ask of a scorer in operational use."""
 _Z_90 = 1.645
 _Z_ONE_IN_TEN = 1.282
 

@@ -12,6 +12,7 @@ from anchormark.evaluation.fairness import SMALL_GROUP, Fairness
 from anchormark.evaluation.figures import Figure, Interval, Undefined
 from anchormark.evaluation.learning_curve import Curve
 from anchormark.evaluation.systems import System
+from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.outputs import evaluation_text, plots
 from anchormark.outputs.html import render
 
@@ -81,7 +82,7 @@ def _qwk_chart(section: Section) -> plots.Chart | None:
     rows = [r for s in section.systems for r in _row(s.name, s.rounded.qwk, s.qwk_interval, False)]
     if not isinstance(section.raters, Undefined):
         rows += _row("second rater", section.raters.qwk, Undefined("not drawn"), True)
-    allowed = (standards.LEAST_AGREEMENT, 1)
+    allowed = (LEAST_AGREEMENT, 1)
     return plots.intervals("QWK, with its 95% interval", rows, allowed) if rows else None
 
 
@@ -102,4 +103,4 @@ def _curve_chart(curve: Curve) -> plots.Chart:
     measured, projected = (
         [(p.marks, p.qwk) for p in ps] for ps in (curve.measured, curve.projected)
     )
-    return plots.curve(measured, projected, standards.LEAST_AGREEMENT)
+    return plots.curve(measured, projected, LEAST_AGREEMENT)

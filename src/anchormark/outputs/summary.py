@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from heapq import nlargest
 
 from anchormark.essays.collection import Collection
+from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.result import Result
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
 from anchormark.outputs.table import Batch
 
-OPERATIONAL_QWK = 0.7
 _MOST_LISTED = 8
 
 
@@ -81,8 +81,8 @@ def _describe(standard: Standard) -> Iterator[str]:
         )
     if standard.doubt:
         yield f"{'Every model mark is held. ' * standard.doubt.holds}{standard.doubt.message}."
-    elif agreement and agreement.qwk < OPERATIONAL_QWK:
+    elif agreement and agreement.qwk < LEAST_AGREEMENT:
         yield (
-            f"That is below the {OPERATIONAL_QWK:.2f} usually asked of an automated scorer: treat "
+            f"That is below the {LEAST_AGREEMENT:.2f} usually asked of an automated scorer: treat "
             "the model's marks as drafts, or mark more essays."
         )

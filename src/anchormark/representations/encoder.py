@@ -3,6 +3,7 @@
 import json
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cache as remembered
 from typing import Protocol
 
@@ -40,23 +41,26 @@ def piece_vectors(
 ) -> list[Vectors]:
     """For each essay, given as one or more pieces such as sentences, a vector per piece."""
     arithmetic = GRAPH_VERSION if spec.int8 and device == "cpu" else device.partition(":")[0]
-    # Each layer has its own entry, so that a deep reading also serves a shallow one.
+    wanted = len(spec.layers)
+    spec = replace(spec, layers=spec.layers + spec.spare_layers, spare_layers=())
     recipes = [
         repr((arithmetic, spec.repository, spec.revision, layer, spec.window))
         for layer in spec.layers
     ]
     texts = (json.dumps(list(pieces)) for pieces in essays)
     keys = [tuple(cache.key_of(recipe, text) for recipe in recipes) for text in texts]
-    found = cache.fetch([key for essay_keys in keys for key in essay_keys])
+    found = cache.fetch([key for essay_keys in keys for key in essay_keys[:wanted]])
     missing = {
         essay_keys: pieces
         for essay_keys, pieces in zip(keys, essays, strict=True)
-        if not all(key in found for key in essay_keys)
+        if not all(key in found for key in essay_keys[:wanted])
     }
     if missing:
         found |= _encode_and_store(missing, _runtime(spec, device))
     return [
-        np.hstack([np.frombuffer(found[key], np.float16).reshape(len(pieces), -1) for key in own])
+        np.hstack(
+            [np.frombuffer(found[key], np.float16).reshape(len(pieces), -1) for key in own[:wanted]]
+        )
         for own, pieces in zip(keys, essays, strict=True)
     ]
 

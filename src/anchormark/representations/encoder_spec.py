@@ -1,7 +1,6 @@
 """Which pretrained encoder to run, and how. A model file records this as data."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,10 +17,8 @@ class EncoderSpec:
     """Of the weights, checked before they are first used."""
     int8: bool = True
     """Whether the built-in runtime has a graph for it. If not, it needs PyTorch."""
-
-    @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "EncoderSpec":
-        return cls(**{**record, "layers": tuple(record["layers"])})
+    spare_layers: tuple[int, ...] = ()
+    """Earlier layers to cache in passing, so that a shallower reading then costs nothing."""
 
 
 # Apache 2.0. RefNet's sentence vectors come from its penultimate layer.
@@ -38,11 +35,14 @@ BERT = EncoderSpec(
 ENGLISH = EncoderSpec(
     "distilbert/distilroberta-base",
     "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
-    (2, 3, 4),
+    (2,),
     window=128,
     megabytes=333,
     sha256="2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
 )
+# Twice the depth takes twice the time, and it takes many marks to repay that.
+_DEEP_ENGLISH = replace(ENGLISH, layers=(4,), spare_layers=ENGLISH.layers)
+_MOST_MARKS_FOR_SHALLOW = 200
 
 # Apache 2.0.
 MULTILINGUAL = EncoderSpec(
@@ -56,4 +56,6 @@ MULTILINGUAL = EncoderSpec(
 
 
 def encoder_for(language: str, marks: int) -> EncoderSpec:
-    return replace(ENGLISH, layers=(2,)) if language == "en" else MULTILINGUAL
+    if language != "en":
+        return MULTILINGUAL
+    return ENGLISH if marks <= _MOST_MARKS_FOR_SHALLOW else _DEEP_ENGLISH

@@ -5,10 +5,9 @@ from starlette.responses import HTMLResponse
 
 from anchormark import __version__
 from anchormark.essays.header_names import person_in
-from anchormark.marks.agreement import Agreement
+from anchormark.marks.agreement import LEAST_AGREEMENT, Agreement
 from anchormark.marks.evidence import FEWEST_MARKS
 from anchormark.marks.suggestions import advice
-from anchormark.outputs.summary import OPERATIONAL_QWK
 from anchormark.web.anonymity import paragraphs_without_name
 from anchormark.web.state import PLAIN_TRAIT
 from anchormark.web.uploads import MOST_BYTES, MOST_ESSAYS
@@ -22,7 +21,7 @@ def _counted(count: int, noun: str) -> str:
 def _strength(agreement: Agreement) -> str:
     if not agreement.trusted:
         return "weak"
-    return "good" if agreement.qwk >= OPERATIONAL_QWK else "fair"
+    return "good" if agreement.qwk >= LEAST_AGREEMENT else "fair"
 
 
 _OWN = PackageLoader("anchormark.web")

@@ -8,7 +8,7 @@ import numpy as np
 from anchormark.methods.protocol import Floats, Task
 from anchormark.methods.referee import calibration
 from anchormark.methods.referee.hints import Hints, Lesson
-from anchormark.methods.referee.inference import Latent, Process
+from anchormark.methods.referee.inference import FEW_MARKS, Latent, Process
 from anchormark.methods.referee.predictor import Predictor
 from anchormark.methods.referee.space import Space
 from anchormark.representations.features import Features
@@ -33,9 +33,12 @@ def fit_prompt(
 ) -> FittedPrompt:
     pool = features[:_MOST_IN_POOL]
     space = Space.around(pool)
-    process = Process(features, space, Hints.on(space.place(pool), lessons))
+    hints = Hints.on(space.place(pool), lessons)
+    # Few marks cannot afford to be divided among anchors of different standards.
+    many = any(len(task.marked) > FEW_MARKS for task in traits)
+    process = Process(features, space, hints, hints.overall * many)
     blocks = (features[at : at + _MOST_IN_POOL] for at in range(0, len(features), _MOST_IN_POOL))
-    prior = np.concatenate([process.hints.scores(space.place(block))[:, 0] for block in blocks])
+    prior = np.concatenate([space.place(block).dense @ hints.overall for block in blocks])
     levels, spreads = np.transpose(
         [calibration.level_and_spread(t, prior, related) for t in traits]
     )
@@ -66,6 +69,7 @@ def _predictor(process: Process, latents: Sequence[Latent]) -> Predictor:
     anchors = process.points(rows)
     return Predictor(
         process.space,
+        process.standard,
         np.array([each.offset for each in latents]),
         np.column_stack([each.dense_weights for each in latents]),
         anchors.ngrams.T @ essay_weights[0, rows],

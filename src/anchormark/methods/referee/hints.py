@@ -61,6 +61,10 @@ class Hints:
         shares = np.concatenate([[1 - credit.sum(), 0], credit])
         return cls(directions / np.maximum(scores.std(axis=0), 1e-9), shares)
 
+    @property
+    def overall(self) -> Floats:
+        return self.directions[:, 0]
+
     def scores(self, points: Points) -> Floats:
         return points.dense @ self.directions
 

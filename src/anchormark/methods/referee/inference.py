@@ -15,11 +15,11 @@ from anchormark.representations.features import Features
 
 MOST_EXACT = 4000
 SPARSE_ANCHORS = 3000
-_MOST_TO_MIX = 200
+FEW_MARKS = 200
 _MOST_TO_WEIGH = 700
 _BLOCK = 2000
 _UNKNOWN_LEVEL = 4.0
-_TRUST = 10.0
+_TRUST = 2.0
 _SHARPNESS = 2.5
 _JUDGED_OWN_QUALITY = 0.2
 Rows = NDArray[np.intp]
@@ -39,7 +39,7 @@ class Style:
 STYLES = (
     Style(0.6, 0.75, 0.0, (0.02, 0.05, 0.2, 0.03, 0.1, 0.15)),  # Development counts most.
     Style(0.2, 0.25, 0.45, (0.03, 0.05, 0.2, 0.03, 0.4, 0.15)),  # Command of the language does.
-    Style(0.2, 0.35, 0.0, (0.03, 0.05, 0.8, 0.03, 0.4, 0.1)),  # Content does.
+    Style(0.2, 0.35, 0.0, (0.03, 0.03, 1.2, 0.02, 0.4, 0.08)),  # Content does.
 )
 
 
@@ -58,6 +58,7 @@ class Process:
     features: Features
     space: Space
     hints: Hints
+    standard: Floats
 
     def infer(self, task: Task, targets: Floats) -> Latent:
         """`targets` are the task's marks, standardised."""
@@ -67,7 +68,7 @@ class Process:
         if not len(marked):
             expected = self.hints.directions @ self.hints.expected(1, 0)
             return Latent(0, expected, np.zeros((3, len(targets))), targets)
-        if len(marked) <= _MOST_TO_MIX:
+        if len(marked) <= FEW_MARKS:
             return self._mixed(marked, targets)
         sample = self.points(marked[:_MOST_TO_WEIGH])
         kernels = self._kernels(sample, sample)
@@ -82,7 +83,7 @@ class Process:
             linear(self.hints.scores(first), self.hints.scores(second)),
             linear(first.surface, second.surface),
             shared_ngrams(first, second),
-            *radial_kernels(first, second),
+            *radial_kernels(first, second, self.standard),
         ]
 
     def _mean(self, style: Style, points: Points) -> Floats:

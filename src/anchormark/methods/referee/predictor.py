@@ -16,9 +16,10 @@ _ESSAYS_PER_BLOCK = 1000
 
 @dataclass(frozen=True)
 class Predictor:
-    """Every weight's last axis runs over the traits."""
+    """The last axis of the offsets and weights runs over the traits."""
 
     space: Space
+    standard: Floats
     offsets: Floats
     dense_weights: Floats
     ngram_weights: Floats
@@ -34,7 +35,7 @@ class Predictor:
         for start in range(0, len(features), _ESSAYS_PER_BLOCK):
             points = self.space.place(features[start : start + _ESSAYS_PER_BLOCK])
             total = points.dense @ self.dense_weights + points.ngrams @ self.ngram_weights
-            kernels = radial_kernels(points, anchors)
+            kernels = radial_kernels(points, anchors, self.standard)
             blocks.append(total + sum(map(np.matmul, kernels, self.anchor_weights)))
         estimates: Floats = self.offsets + np.concatenate(blocks)
         return estimates
@@ -43,6 +44,7 @@ class Predictor:
         """The predictor of `self(features) @ matrix + shifts`."""
         return Predictor(
             self.space,
+            self.standard,
             self.offsets @ matrix + shifts,
             self.dense_weights @ matrix,
             self.ngram_weights @ matrix,
@@ -59,6 +61,7 @@ class Predictor:
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "Predictor":
         return cls(
             Space(arrays["centre"], arrays["spread"], float(arrays["ngram_scale"])),
+            arrays["standard"],
             arrays["offsets"],
             arrays["dense_weights"],
             arrays["ngram_weights"],

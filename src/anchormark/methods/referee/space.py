@@ -10,8 +10,8 @@ from anchormark.representations.features import Features
 
 # No single odd measurement may carry an essay far, in the prior or anywhere else.
 _FURTHEST = 3.5
-_SURFACE_REACH = 0.3
-_VECTOR_REACH = 0.2
+_SURFACE_REACH = 0.6
+_VECTOR_REACH = 0.45
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,17 @@ def _radial(first: Floats, second: Floats, reach: float) -> Floats:
     return kernel
 
 
-def radial_kernels(first: Points, second: Points) -> list[Floats]:
-    """Likeness in surface measurements and in encoder vectors, each with a slope of about 1."""
+def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floats]:
+    """Likeness in surface measurements and in encoder vectors, each with a slope of about 1.
+
+    What sets two weak essays apart is not what sets two strong ones apart, so anchors of a like
+    standard, by the score that those weights give, count for more.
+    """
+    gaps = np.subtract.outer(first.dense @ standard, second.dense @ standard)
+    like_standard = np.exp(-(gaps**2) / 4)
     return [
-        _radial(first.surface, second.surface, _SURFACE_REACH),
-        _radial(first.vectors, second.vectors, _VECTOR_REACH),
+        _radial(first.surface, second.surface, _SURFACE_REACH) + like_standard,
+        _radial(first.vectors, second.vectors, _VECTOR_REACH) * (1 + like_standard) / 2,
     ]
 
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 
+import msgspec
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -169,5 +170,5 @@ def _saved_options(state: State, settings: Settings) -> RefNetOptions:
                 )
             saved[name] = settings.options[name]
     if isinstance(saved["encoder"], dict):
-        saved["encoder"] = EncoderSpec.from_record(saved["encoder"])
+        saved["encoder"] = msgspec.convert(saved["encoder"], EncoderSpec)
     return RefNetOptions.read("refnet", Settings(options=saved))
