@@ -64,10 +64,11 @@ def fit(
         raise AnchormarkError("Essays that were read already have their marks, prompts and ids.")
     if isinstance(related, str | PathLike | Collection):
         related = [related]
+    scales: dict[str, ScaleLike] = by_name(scale)
     choices = Choices(
         method,
         Settings(preset, device, seed, options or {}, fspath(encoder) if encoder else None),
-        {name: as_scale(value) for name, value in by_name(scale).items()},
+        {name: as_scale(value) for name, value in scales.items()},
         by_name(prompt_text),
         [_as_collection(other, number) for number, other in enumerate(related, 1)],
         [(str(better), str(worse)) for better, worse in judgements],

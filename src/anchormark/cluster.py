@@ -5,6 +5,7 @@ import pickle
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from anchormark.marks.scorer import load
 SHARD_SUFFIXES = (".parquet", ".csv", ".tsv", ".jsonl")
 # Small blocks let several workers share one large shard.
 _BLOCK_BYTES = 1024**2
-Parcel = dict[str, list[bytes]]
+Parcel = dict[str, Any]
 
 
 def _parcel(content: object) -> Parcel:
@@ -86,7 +87,7 @@ def mark_on_cluster(
         context.execution_options.preserve_order = True
         context.target_max_block_size = _BLOCK_BYTES
         logging.getLogger("ray.data").setLevel(logging.ERROR)
-        machines = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        machines = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
         kind = "CPU" if device == "cpu" else "GPU"
         sizes = [machine[kind] for machine in machines if machine.get(kind)]
         if not sizes:
@@ -97,7 +98,7 @@ def mark_on_cluster(
         share = {"num_cpus": min(sizes) * 0.6} if kind == "CPU" else {"num_gpus": 1}
         marked = (
             ray.data.from_items(shards, override_num_blocks=len(shards))
-            .map_batches(_read, batch_size=1, fn_args=[columns], num_cpus=0.25)
+            .map_batches(partial(_read, columns=columns), batch_size=1, num_cpus=0.25)
             .map_batches(
                 _Marker,
                 batch_size=1,

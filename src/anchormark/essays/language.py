@@ -9,7 +9,7 @@ import pycld2
 # confuses count as one language.
 _CODES = {"zh-Hant": "zh", "iw": "he", "no": "nb", "nn": "nb", "tl": "fil", "sco": "en"}
 _CODES |= dict.fromkeys(("hr", "bs", "sr", "sr-ME"), "sh")
-_NAMES = {code: name.title() for name, code in pycld2.LANGUAGES}
+_NAMES: dict[str, str] = {code: name.title() for name, code in pycld2.LANGUAGES}
 _NAMES |= {"he": "Hebrew", "nb": "Norwegian", "fil": "Filipino", "sh": "Serbo-Croatian"}
 _ESSAYS_TO_POLL = 200
 

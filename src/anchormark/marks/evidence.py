@@ -100,7 +100,7 @@ def _on_prompt(
         for trait, scale in scales.items()
     }
     judged = {id for pair in choices.judgements for id in pair}
-    has_mark = ~np.isnan(list(positions.values())).all(axis=0)
+    has_mark = ~np.isnan(np.fmax.reduce(list(positions.values())))
     needed = has_mark | [essay.id in judged for essay in essays]
     texts = ["" if essay.problem else clean(essay.text) for essay in essays]
 

@@ -18,7 +18,7 @@ LARGEST_WEIGHT = 63
 class _Graph:
     def __init__(self, folder: Path) -> None:
         self.config = json.loads((folder / "config.json").read_text("utf-8"))
-        self.file = safe_open(folder / "model.safetensors", "np")  # type: ignore[no-untyped-call]
+        self.file: Any = safe_open(folder / "model.safetensors", "np")
         self.stored: list[str] = self.file.keys()
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []

@@ -1,8 +1,9 @@
 """How common a word is in a language, and whether it looks like a slip for a commoner one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any
 
 RARE = 3.0
 _COMMON = 3.7
@@ -15,7 +16,7 @@ class Lexicon:
         from wordfreq.preprocess import preprocess_text
 
         self.language = language
-        self._fold = preprocess_text
+        self._fold: Callable[[str, Any], str] = preprocess_text
         buckets = get_frequency_list(language) if language in available_languages() else []
         # Bucket n holds the words whose frequency is 10 ** (-n / 100).
         self._zipf = {word: 9 - n / 100 for n, bucket in enumerate(buckets) for word in bucket}
