@@ -109,6 +109,9 @@ def test_from_a_dropped_table_to_a_filled_gradebook_and_deletion(page, example):
         shown = page.locator(".essay").first.inner_text().split()
         return str(next(mark for text, mark in mark_of.items() if text.split() == shown))
 
+    page.keyboard.type("3.5")
+    expect(page.locator("[type=radio]:checked")).to_have_count(0)
+    page.reload()
     for _ in range(8):
         page.keyboard.type(mark_shown())
         press(page, "Enter")
@@ -134,6 +137,10 @@ def test_from_a_dropped_table_to_a_filled_gradebook_and_deletion(page, example):
     check(page, "Essay")
     expect(page.locator(".anchor .essay").first).to_be_visible()
     press(page, "Enter")
+    go_to(page, "Review")
+    page.wait_for_selector("nav:not([data-busy])")
+    page.locator(".chips a").last.click()
+    page.wait_for_url(re.compile(r"review/\d+$"))
     page.keyboard.type("1" if page.locator("[type=radio]:checked").input_value() != "1" else "2")
     expect(page.locator("[data-marking] button")).to_have_text("Save the change")
     press(page, "Enter")

@@ -3,13 +3,16 @@
 import sqlite3
 import threading
 from contextlib import closing
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from anchormark import AnchormarkError
 from anchormark.representations import encoder
-from anchormark.web import encoding
+from anchormark.representations.encoder_spec import encoder_for
+from anchormark.web import encoding, learner
 from tests.web.teacher import table
 
 
@@ -17,10 +20,10 @@ class StandIn:
     def __init__(self):
         self.downloaded, self.allowed = threading.Event(), threading.Semaphore(1000)
 
-    def encode(self, essays):
+    def encode(self, layers, essays):
         self.allowed.acquire(timeout=60)
         for (text,) in essays:
-            yield np.float16([[text.count(sign) / len(text) for sign in "etaoins,.hrd"]])
+            yield np.float16([[text.count(sign) / len(text) for sign in "etaoins,.hrd" * layers]])
 
 
 @pytest.fixture
@@ -28,7 +31,11 @@ def network(monkeypatch, tmp_path):
     stand_in = StandIn()
     monkeypatch.setenv("ANCHORMARK_CACHE", str(tmp_path / "shared cache"))
     monkeypatch.setattr(encoding, "prepared_folder", lambda spec: stand_in.downloaded.wait(60))
-    monkeypatch.setattr(encoder, "_runtime", lambda spec, device: stand_in)
+
+    def runtime(spec, device):
+        return SimpleNamespace(encode=partial(stand_in.encode, len(spec.layers)))
+
+    monkeypatch.setattr(encoder, "_runtime", runtime)
     return stand_in
 
 
@@ -47,6 +54,17 @@ def test_marking_starts_before_the_encoder_is_ready_and_exports_wait_for_it(teac
     assert "Reading" not in teacher.open("status").source
     teacher.get("setup").set_up(preset="fast")
     assert teacher.exported() != thorough
+
+
+def test_the_deeper_reading_for_many_marks_shows_its_progress_too(teacher, network, monkeypatch):
+    network.downloaded.set()
+    monkeypatch.setattr(learner, "encoder_for", lambda code, marks: encoder_for(code, marks + 176))
+    page = teacher.open_example(preset="standard")
+    network.allowed = threading.Semaphore(1)
+    page.mark(3)
+    teacher.wait_for("Reading the essays closely: 16 of 39")
+    network.allowed.release(1000)
+    assert "from 25 marks" in teacher.open("status").source
 
 
 def test_a_failed_download_is_shown_and_the_quick_model_stands_in(teacher, monkeypatch):

@@ -53,7 +53,7 @@ def test_a_second_tab_cannot_overwrite_a_mark_unseen(teacher):
     one.mark(2, comment="From one")
     refused = other.mark(5, comment="From the other")
     assert refused.status == 409
-    assert "now has the mark 2 and the comment “From one”" in refused.text(".danger")
+    assert "has now been marked 2, with the comment “From one”" in refused.text(".danger")
     assert teacher.get(one.url).fields("[data-marking]")["mark-0"] == ["2"]
     assert "has the mark 5" in refused.mark().text(".saved")
     teacher.get(one.url).undo()

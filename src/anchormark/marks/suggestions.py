@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from anchormark.essays.cleaning import clean
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.scale import tidy_mark
+from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.choices import Choices
 from anchormark.marks.evidence import FEWEST_MARKS
 from anchormark.marks.learning import learn
@@ -31,7 +32,6 @@ USUAL_MARKS = 25
 MOST_SUGGESTED = 1000
 _AMPLE_MARKS = 100
 _MOST_CANDIDATES = 5000
-_SURE_ENOUGH = 0.7
 _RIVALS = 8
 _FURTHEST = 3.5
 # Beside a variance of 1 for the class's level and 1 for all the measurements together.
@@ -66,9 +66,10 @@ class Candidates:
         if not usable:
             return cls([], np.empty((0, 1)))
         # The hash breaks ties, so that the file's order has no say.
-        usable.sort(key=lambda pair: (pair[1].source != "marker", _digest(pair[0])))
-        marked = sum(result.source == "marker" for _, result in usable)
-        essays, results = zip(*usable[: marked + _MOST_CANDIDATES], strict=True)
+        usable.sort(key=lambda pair: _digest(pair[0]))
+        marked = [pair for pair in usable if pair[1].source == "marker"][:_MOST_CANDIDATES]
+        others = [pair for pair in usable if pair[1].source != "marker"][:_MOST_CANDIDATES]
+        essays, results = zip(*marked, *others, strict=True)
         language = scorer.screens[scorer.prompt_of(essays[0])].language
         measured = surface_features(Tokenised.of([clean(e.text) for e in essays]), language)
         return cls.ranked(
@@ -154,7 +155,7 @@ def advice(standards: Iterable[Standard | None]) -> str:
         return f"The model does not yet agree with you well enough to give marks. {hope}"
     if count < USUAL_MARKS:
         return f"More marking will help: the model usually gains most up to about {USUAL_MARKS}."
-    if count < _AMPLE_MARKS and min(agreement.low for agreement in agreements) < _SURE_ENOUGH:
+    if count < _AMPLE_MARKS and min(agreement.low for agreement in agreements) < LEAST_AGREEMENT:
         return "More marks would help a little, and make the agreement more certain."
     return "More marks would add little. Your time is now better spent on the doubtful essays."
 

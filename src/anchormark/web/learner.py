@@ -3,12 +3,11 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.cleaning import clean
 from anchormark.representations.cache import cached_in
-from anchormark.representations.encoder_spec import encoder_for
+from anchormark.representations.encoder_spec import EncoderSpec, encoder_for
 from anchormark.web.assignment import Assignment
 from anchormark.web.encoding import Encoding
 from anchormark.web.outcome import Outcome, as_related, outcome_of
@@ -45,6 +44,8 @@ class Learner:
         """Wait for the outcome that takes in every mark."""
         with self._changed:
             self.wake()
+            # An encoder that is already on the disk takes a moment to find; a download, minutes.
+            self._changed.wait_for(lambda: not self.busy, timeout=2)
             self._changed.wait_for(lambda: not self._working)
             if self.failure or self.outcome is None or self._stopped:
                 raise AnchormarkError(self.failure or "The settings have just changed. Try again.")
@@ -74,7 +75,7 @@ class Learner:
         if self._stopped or self.failure:
             return None
         if self._behind:
-            return partial(self._learn, self._preset)
+            return self._learn
         encoding = self.encoding
         return encoding.step if encoding and encoding.under_way and not encoding.fetching else None
 
@@ -94,15 +95,19 @@ class Learner:
                 logging.exception("Learning failed")
                 self.failure = "Something went wrong while learning. The terminal has the details."
 
-    def _learn(self, preset: str) -> None:
+    def _learn(self) -> None:
         state = self._assignment.state
+
+        def encoder(outcome: Outcome) -> EncoderSpec:
+            return encoder_for(outcome.scorer.screens[""].language, len(state.marked))
+
+        if self.outcome and self.encoding and self.encoding.spec != encoder(self.outcome):
+            self.encoding = None  # Many marks call for a deeper reading.
         related = [as_related(a.state) for a in self._related if a.state.setup.confirmed]
-        outcome = outcome_of(state, related, preset)
+        outcome = outcome_of(state, related, self._preset)
         if state.setup.preset == "standard" and self.encoding is None:
-            scorer = outcome.scorer
-            texts = [found.text for found in scorer.screen(state.collection.essays, "")]
+            texts = [found.text for found in outcome.scorer.screen(state.collection.essays, "")]
             texts += [clean(essay.text) for other in related for essay in other.essays]
-            spec = encoder_for(scorer.screens[""].language, len(state.marked))
             with self._changed:
-                self.encoding = Encoding(list(filter(None, texts)), spec, self.wake)
+                self.encoding = Encoding(list(filter(None, texts)), encoder(outcome), self.wake)
         self.outcome = outcome

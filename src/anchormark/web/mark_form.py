@@ -50,10 +50,10 @@ def save(
         visit.assignment.mark(kind, number, marks, form.comment, form.based_on)
     except MarkedElsewhereError:
         now = MarkForm.opened(visit, number)
-        has = f"the mark {', '.join(now.marks.values())}" if now.marks else "no mark"
-        comment = f" and the comment “{now.comment}”" if now.comment else ""
+        has = "been marked " + ", ".join(now.marks.values()) if now.marks else "no mark"
+        comment = f", with the comment “{now.comment}”" if now.comment else ""
         error = (
-            f"Not saved yet. This essay was changed in another tab, and now has {has}{comment}. "
+            f"Not saved yet. This essay was changed in another tab, and has now {has}{comment}. "
             "Save again to replace that with what is below."
         )
         return replace(form, based_on=now.based_on, error=error, status=409)

@@ -47,7 +47,8 @@ class SetupForm:
     @classmethod
     def sent(cls, posted: Posted) -> "SetupForm":
         typed: dict[str, Any] = {name: posted.text(name) for name in cls.__dataclass_fields__}
-        return cls(**typed | {"related": tuple(dict.fromkeys(posted.texts("related")))})
+        typed["related"] = tuple(dict.fromkeys(posted.texts("related")))
+        return cls(**typed)
 
     def setup(self, collection: Collection) -> Setup:
         if not self.title:
@@ -75,7 +76,7 @@ class SetupForm:
 
     def _traits(self, columns: tuple[str, ...]) -> dict[str, str]:
         known = {column.casefold(): column for column in columns}
-        traits = {}
+        traits: dict[str, str] = {}
         for line in filter(str.strip, self.traits.splitlines()):
             name, _, scale = (part.strip() for part in line.partition("="))
             name = known.setdefault(name.casefold(), name)

@@ -1,6 +1,7 @@
 """Reviewing the model's marks, each beside the marked essays just above and below it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from fastapi import APIRouter
 from starlette.responses import Response
@@ -38,10 +39,12 @@ def settle(visit: OnceSetUp, number: int, posted: Form) -> Response:
 
 
 def _following(visit: Visit, number: int) -> str:
+    """The next in the queue, or the list itself after the last essay or the last doubtful one."""
     outcome = visit.learner.outcome
-    numbers = [item.number for item in outcome.queue(visit.state)] if outcome else []
-    later = numbers[numbers.index(number) + 1 :] if number in numbers else numbers
-    return f"review/{later[0]}" if later else "review"
+    for item, following in pairwise(outcome.queue(visit.state) if outcome else []):
+        if item.number == number and item.doubtful == following.doubtful:
+            return f"review/{following.number}"
+    return "review"
 
 
 def _page(visit: Visit, form: MarkForm) -> Response:

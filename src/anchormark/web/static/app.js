@@ -46,39 +46,48 @@ function sendOnlyWhileRunning() {
 }
 
 // Typing 1 and then 0 chooses 10. Once a mark is certain, typing goes on to the next trait.
+// What is no mark clears the choice, so that 3.5 on a scale of whole marks is never saved as 5.
 function markTyper(form) {
   const traits = all("[data-trait]", form);
   let at = 0;
   let typed = "";
-  let pause;
+  let chosen, pause, mistyped;
   const moveOn = () => {
+    if (typed) at = (at + 1) % traits.length;
     typed = "";
-    at = (at + 1) % traits.length;
   };
   const type = (key) => {
     const box = one("input:not([type=radio])", traits[at]);
     if (box) return box.select(), box.focus(); // The key then lands in it.
-    const marks = all("input", traits[at]);
-    const spelt = (mark) => mark.value.toLowerCase();
-    const starting = (text) => marks.filter((mark) => spelt(mark).startsWith(text));
-    const longer = starting(typed + key);
-    if (!longer.length) {
-      if (typed) moveOn(), type(key);
-      return;
+    const spelt = (mark) => mark.value.toLowerCase().replaceAll(" ", "");
+    const possible = all("input", traits[at]).filter((mark) => spelt(mark).startsWith(typed + key));
+    if (possible.length) {
+      typed += key;
+      chosen = possible.find((mark) => spelt(mark) === typed) ?? possible[0];
+      chosen.checked = true;
+      if (possible.length === 1 && spelt(chosen) === typed) moveOn();
+    } else if (typed) {
+      moveOn();
+      type(key);
+    } else {
+      chosen ??= one(":checked", traits[at]);
+      if (chosen) [chosen.checked, at] = [false, traits.indexOf(chosen.closest("[data-trait]"))];
+      mistyped = key === ".";
     }
-    typed += key;
-    clearTimeout(pause);
-    const mark = longer.find((mark) => spelt(mark) === typed) ?? longer[0];
-    mark.checked = true;
-    mark.dispatchEvent(new Event("change", { bubbles: true }));
-    if (longer.length === 1 && spelt(mark) === typed) moveOn();
-    else pause = setTimeout(moveOn, 1500);
   };
   form.addEventListener("focusin", (event) => {
     at = Math.max(traits.indexOf(event.target.closest("[data-trait]")), 0);
     typed = "";
   });
-  return (key) => type(key.toLowerCase().replace(",", "."));
+  return (key) => {
+    if (!mistyped) type(key.toLowerCase().replace(",", "."));
+    form.dispatchEvent(new Event("change"));
+    clearTimeout(pause);
+    pause = setTimeout(() => {
+      moveOn();
+      chosen = mistyped = null;
+    }, 1500);
+  };
 }
 
 function listenToKeys() {
@@ -103,7 +112,7 @@ function listenToKeys() {
       if (key === "z" && one("[data-undo]")) act(() => one("[data-undo]").click());
     } else if (form && key === "/") {
       act(() => one("textarea", form).focus());
-    } else if (form && key.length === 1) {
+    } else if (form && key.length === 1 && key !== " ") {
       typeMark(key);
     } else if (!target.matches("input")) {
       const button = all("[data-key]").find((button) => button.dataset.key === key);
