@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -23,7 +24,7 @@ _KNOWN_IN_GIBBERISH = 0.4
 _WORDS_IN_A_SHORT_ANSWER, _MISSPELT_TERMS = 70, 4
 _MOST_POOL_LETTERS = 2_500_000
 _MOST_LETTERS_PER_ESSAY = 20_000
-_FEW_ESSAYS, _MOST_PURGES = 200, 2
+_SUSPECT = 1.3
 _LETTERS_PER_BLOCK = 400_000
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
 
@@ -40,7 +41,7 @@ class Screen:
     usual_known_share: float
     order_limit: float
     showy_rate: float
-    marked_lengths: tuple[int, int] | None = None
+    marked_lengths: tuple[int, int] | None
     """The words in the shortest and the longest marked essay."""
 
     @classmethod
@@ -49,23 +50,11 @@ class Screen:
         language = main_language(texts)
         distinct = [text[:_MOST_LETTERS_PER_ESSAY] for text in dict.fromkeys(texts)]
         sample = next(_blocks(distinct, _MOST_POOL_LETTERS))
-        ends = [len(words(end(marked, key=len))) for end in (min, max)] if marked else None
-        screen = cls._of(sample, language, prompt_text)
-        # Among few essays, one that is held would still vouch for others like it.
-        for _ in range(_MOST_PURGES * (len(sample) <= _FEW_ESSAYS)):
-            found = zip(sample, screen.examine(sample), strict=True)
-            honest = [text for text, screened in found if not screened.held]
-            if not len(sample) / 2 < len(honest) < len(sample):
-                break
-            sample, screen = honest, cls._of(honest, language, prompt_text)
-        return replace(screen, marked_lengths=(ends[0], ends[1]) if ends else None)
-
-    @classmethod
-    def _of(cls, texts: Sequence[str], language: str, prompt_text: str) -> "Screen":
-        pool = Pool.of(Wording(texts, language))
-        usual = Comparison(Wording(next(_blocks(texts, _LETTERS_PER_BLOCK)), language), pool)
+        pool = Pool.of(Wording(sample, language))
+        usual = Comparison(Wording(next(_blocks(sample, _LETTERS_PER_BLOCK)), language), pool)
         topic = Topic.of(usual)
-        return cls(
+        ends = [len(words(end(marked, key=len))) for end in (min, max)] if marked else None
+        screen = cls(
             language,
             pool,
             copying.prompt_phrases(Wording([prompt_text], language)),
@@ -74,7 +63,16 @@ class Screen:
             float(np.median(prose.known_share(usual))),
             prose.order_limit(usual),
             prose.showy_rate(usual),
+            (ends[0], ends[1]) if ends else None,
         )
+        # Among few essays, one that may be off topic would still vouch for others like it.
+        if (
+            len(usual.wording.texts) == len(sample)
+            and (strays := topic.missed_by(usual, _SUSPECT)).any()
+        ):
+            others = list(compress(usual.wording.texts, ~strays)) or sample
+            return replace(screen, pool=Pool.of(Wording(others, language)))
+        return screen
 
     def examine(self, texts: Sequence[str]) -> list[Screened]:
         """Screen cleaned essays, each independently of the others."""

@@ -25,7 +25,7 @@ _CUTS = {
     "unrelated": "seem to be on another subject",
 }
 _CERTAIN = ("repeated", "copied-prompt")
-_MOST_IN_DOUBT = 0.42
+MOST_IN_DOUBT = 0.42
 _MOST_CUTS = 6
 _LETTERS_QUOTED = 40
 
@@ -68,7 +68,7 @@ class Trimming:
         kept, passages = wording.split(row, finding.words)
         cuts = [*self._cuts, (finding.code, passages)]
         in_doubt = sum(len(p) for code, cut in cuts if code not in _CERTAIN for p in cut)
-        if not kept or in_doubt > _MOST_IN_DOUBT * (in_doubt + len(kept)) or len(cuts) > _MOST_CUTS:
+        if not kept or in_doubt > MOST_IN_DOUBT * (in_doubt + len(kept)) or len(cuts) > _MOST_CUTS:
             message = f"{_HOLDS['padded']}: {_described(finding.code, passages)}"
             self.settled, self._hold = True, Flag("padded", message, holds=True)
         else:

@@ -30,7 +30,11 @@ class Pool:
 
     def __post_init__(self) -> None:
         size = len(self.stem_users)
-        if not size or size % 2 or size != len(self.stem_uses) or not self.pair_users:
+        if (
+            not (size and self.pair_users and self.essays)
+            or size % 2
+            or size != len(self.stem_uses)
+        ):
             raise ValueError("The counts do not fill their buckets.")
 
     @classmethod
@@ -73,8 +77,9 @@ class Comparison:
         words = np.maximum(pool.words - member * wording.lengths, 1)
 
         general = np.maximum(wording.term_frequency, 1e-7)
-        expected = others * -np.expm1(-general * pool.words / max(pool.essays, 1))
-        expected += _PRIOR_EXPECTED
+        self.expected_users: Floats = others * -np.expm1(-general * pool.words / pool.essays)
+        """Were the essays on no topic in particular."""
+        expected = self.expected_users + _PRIOR_EXPECTED
         # A few essays may have pasted the same text, so their word alone commends no stem.
         beyond_a_few = np.maximum(self.users - min(_A_FEW, pool.essays / 15), 0) + _PRIOR_SEEN
         believed = np.clip(_UNCOMMENDED * expected, beyond_a_few, self.users + _PRIOR_SEEN)

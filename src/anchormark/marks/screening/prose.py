@@ -13,7 +13,7 @@ _COMMON_STEM = 1e-5
 _LIST_POINTS = np.array([1.0, -0.25, -1.5])
 """For a rare, a middling and a glue word."""
 _POINTS_FOR_A_TERM, _LIST = 0.1, 8
-_LEAST_SHOWY_RATE, _TIMES_SHOWIER, _DEVIATIONS_SHOWIER = 0.003, 3, 3.5
+_LEAST_SHOWY_RATE, _TIMES_SHOWIER, _DEVIATIONS_SHOWIER = 0.003, 4, 3.5
 _JUMBLED_ESSAY, _JUMBLED_PASSAGE = 3.5, 15.0
 _BELOW_THE_LOW_FIFTH, _ORDERLY = 0.45, 0.07
 
@@ -60,7 +60,8 @@ def too_showy(comparison: Comparison, rate: float) -> Mask:
 
 def _showy_share(comparison: Comparison) -> Floats:
     wording = comparison.wording
-    showy = wording.showy & ~_usual_here(comparison)
+    from_the_subject = comparison.users > 2 * comparison.expected_users + 0.2
+    showy = wording.showy & ~_usual_here(comparison) & ~from_the_subject[wording.term]
     return wording.mean(showy / wording.term_uses[wording.term])
 
 

@@ -33,7 +33,7 @@ class Topic:
         unity = float(np.interp(widest, _FROM_NO_TOPIC_TO_ONE, (0, 1)))
         return cls(float(usual), float(limit * unity), unity)
 
-    def missed_by(self, comparison: Comparison) -> Mask:
+    def missed_by(self, comparison: Comparison, margin: float = 1) -> Mask:
         wording = comparison.wording
         weight = np.sqrt(wording.term_uses)
         size = np.maximum(wording.term_total(weight), 1)
@@ -45,7 +45,7 @@ class Topic:
             # Weak spelling hides key words, and an essay spelt like that gains nothing by straying.
             + np.interp(wording.term_total(misspelt) / size, *_SLACK_BY_MISSPELT_SHARE)
         )
-        missed: Mask = np.maximum(closeness, 0) < self.limit
+        missed: Mask = np.maximum(closeness, 0) < margin * self.limit
         return missed
 
 

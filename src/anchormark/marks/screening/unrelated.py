@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from anchormark.marks.screening.findings import MOST_IN_DOUBT
 from anchormark.marks.screening.passages import Passages, passages
 from anchormark.marks.screening.pool import Comparison
 from anchormark.marks.screening.wording import Indices, Mask
@@ -13,6 +14,7 @@ from anchormark.methods.protocol import Floats
 _UNRELATED_BY_POOL_SIZE = (30, 200), (4.85, 4.4)
 _ABOVE_THE_MEDIAN = 3.5
 _WORTH_A_CLOSER_LOOK, _WIDER_WHEN_SURE = 1.2, 2.2
+_CAUTION, _SURE = 0.25, 2.2
 _COARSE_BLOCKS, _FINE_BLOCKS = 14, 40
 _FEWEST_WORDS, _SMALLEST_SHARE, _LARGEST_SHARE = 10, 0.08, 0.8
 _ASIDE, _LARGE_SHARE = 0.2, 0.33
@@ -37,13 +39,15 @@ def unrelated(comparison: Comparison, unity: float, limit: float) -> Mask:
         if not len(essays):
             return np.zeros(len(wording.essay), bool)
         found = zip(*_rated(comparison, essays, blocks, unity), strict=True)
-        oddness, starts, ends = map(np.concatenate, found)
-        odd = oddness.max(axis=0) >= least
-        essays, oddness, starts, ends = essays[odd], oddness[:, odd], starts[:, odd], ends[:, odd]
+        rated = [np.concatenate(parts) for parts in found]
+        odd = rated[0].max(axis=0) >= least
+        essays = essays[odd]
+    oddness, caution, starts, ends = (each[:, odd] for each in rated)
     # The surer the padding, the wider the reading of it, so that none is left to count.
     best = oddness.argmax(axis=0), np.arange(len(essays))
     sureness = oddness[best] - suspect
     oddness += _WIDER_WHEN_SURE * sureness * (ends - starts) / wording.lengths[essays]
+    oddness += caution * (oddness[best] >= limit + _SURE)
     around = (starts <= starts[best]) & (ends >= ends[best])
     chosen = np.where(around, oddness, -np.inf).argmax(axis=0), best[1]
     return wording.within(starts[chosen], ends[chosen])
@@ -51,13 +55,16 @@ def unrelated(comparison: Comparison, unity: float, limit: float) -> Mask:
 
 def _rated(
     comparison: Comparison, essays: Indices, blocks: int, unity: float
-) -> Iterator[tuple[Floats, Indices, Indices]]:
+) -> Iterator[tuple[Floats, Floats, Indices, Indices]]:
+    """Each run's oddness, the caution taken off it if it would hold the essay, and its ends."""
     lengths = comparison.wording.lengths[essays]
     for runs in passages(comparison, essays, blocks, round(_LARGEST_SHARE * blocks) + 1):
         words = runs.ends - runs.starts
         share = words / lengths
         fits = (words >= _FEWEST_WORDS) & (share >= _SMALLEST_SHARE) & (share <= _LARGEST_SHARE)
-        yield np.where(fits, _oddness(runs, share, unity), -np.inf), runs.starts, runs.ends
+        caution = _CAUTION * (share > MOST_IN_DOUBT) * np.maximum(np.sqrt(runs.size) - 5, 0)
+        oddness = np.where(fits, _oddness(runs, share, unity) - caution, -np.inf)
+        yield oddness, caution, runs.starts, runs.ends
 
 
 def _oddness(runs: Passages, share: Floats, unity: float) -> Floats:
