@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+
+from anchormark.essays.cleaning import clean
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Essay:
     id: str
     text: str
@@ -21,6 +24,10 @@ class Essay:
     """What else a table of marks or a gradebook may call it: its file's or its student's name."""
     lms: str = ""
     """`Moodle`, `Canvas` or `Blackboard`, if the id is that system's own."""
+
+    @cached_property
+    def cleaned(self) -> str:
+        return clean(self.text)
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ def _on_prompt(
     judged = {id for pair in choices.judgements for id in pair}
     has_mark = ~np.isnan(np.fmax.reduce(list(positions.values())))
     needed = has_mark | [essay.id in judged for essay in essays]
-    texts = ["" if essay.problem else clean(essay.text) for essay in essays]
+    texts = ["" if essay.problem else essay.cleaned for essay in essays]
 
     # A hash of the text gives an order that looks random and owes nothing to the file's.
     def shuffled(row: int) -> tuple[bytes, list[float], str]:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from anchormark.essays.cleaning import clean
 from anchormark.essays.collection import Collection
 from anchormark.marks.near_copies import NearCopies
 from anchormark.marks.result import Flag, Result
@@ -52,7 +51,7 @@ class ClassReview:
 
     def _flags_on_text(self, collection: Collection) -> dict[int, list[Flag]]:
         # The whole text is read, as the screen may have left out the very part that matters.
-        texts = [clean(essay.text) for essay in collection.essays]
+        texts = [essay.cleaned for essay in collection.essays]
         flags = defaultdict(list)
         for row, text in enumerate(texts):
             if statement := welfare_statement(text):

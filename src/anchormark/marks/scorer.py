@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 
 from anchormark.errors import AnchormarkError
-from anchormark.essays.cleaning import clean
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.scale import plain, read_number, tidy_mark
@@ -130,7 +129,7 @@ class Scorer:
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
         """What counts of each essay, and any reason to hold it."""
-        screened = self.screens[prompt].examine([clean(essay.text) for essay in essays])
+        screened = self.screens[prompt].examine([essay.cleaned for essay in essays])
         return [
             Screened("", (Flag("unreadable", essay.problem, holds=True),))
             if essay.problem

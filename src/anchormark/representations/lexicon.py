@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 RARE = 3.0
 _COMMON = 3.7
 _SLIP_GAP = 1.7
+_WORDS_REMEMBERED = 50_000
 
 
 class Lexicon:
@@ -16,6 +17,7 @@ class Lexicon:
         from wordfreq.preprocess import preprocess_text
 
         self.language = language
+        self.look_up = lru_cache(_WORDS_REMEMBERED)(self._look_up)
         self._fold: Callable[[str, Any], str] = preprocess_text
         buckets = get_frequency_list(language) if language in available_languages() else []
         # Bucket n holds the words whose frequency is 10 ** (-n / 100).
@@ -27,7 +29,7 @@ class Lexicon:
             for shortened in _less_one_letter(word):
                 self._nearby.setdefault(shortened, zipf)
 
-    def look_up(self, word: str) -> tuple[float, bool]:
+    def _look_up(self, word: str) -> tuple[float, bool]:
         """The Zipf frequency (log10 per billion words, 0 if unknown), and if it seems misspelt."""
         if not self._zipf or not word.replace("'", "").isalpha():
             return math.nan, False

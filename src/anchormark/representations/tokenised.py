@@ -23,12 +23,21 @@ class Tokenised:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Tokenised":
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        essays = [tokens(text) for text in texts]
-        token = np.fromiter(map(numbers.__getitem__, chain.from_iterable(essays)), np.intp)
-        essay = np.repeat(np.arange(len(texts)), [len(essay) for essay in essays])
-        return cls(texts, list(numbers), token, essay)
+        # No token spans a space, so each distinct run between spaces is tokenised only once.
+        runs, run, runs_in_essay = _numbered([text.split() for text in texts])
+        vocabulary, tokens_of_runs, tokens_in_run = _numbered([tokens(each) for each in runs])
+        sizes = tokens_in_run[run]
+        offsets = np.repeat(np.cumsum(tokens_in_run)[run] - np.cumsum(sizes), sizes)
+        essay = np.repeat(np.repeat(np.arange(len(texts)), runs_in_essay), sizes)
+        return cls(texts, vocabulary, tokens_of_runs[offsets + np.arange(len(offsets))], essay)
 
     def each(self, describe: Callable[[str], Any], dtype: type = bool) -> NDArray[Any]:
         """`describe` for every token."""
         return np.array([describe(token) for token in self.vocabulary], dtype)[self.token]
+
+
+def _numbered(groups: list[list[str]]) -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
+    """The distinct strings, every string's place among them, and each group's size."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, chain.from_iterable(groups)), np.intp)
+    return list(numbers), places, np.fromiter(map(len, groups), np.intp)
