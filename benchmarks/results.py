@@ -17,7 +17,7 @@ def remembered(path: Path, compute: Callable[[], object]):
 
 
 def figure(value: float | None) -> str:
-    return "" if value is None else f"{value:.3f}".replace("0.", ".", abs(value) < 1)
+    return "" if value is None else f"{value:.3f}".replace("0.", ".", int(abs(value) < 1))
 
 
 def table_row(cells: Sequence[object]) -> str:
