@@ -28,6 +28,8 @@ from benchmarks.tampering import PADDINGS, PROMPT_PASTED, REPLACEMENTS, Material
 
 SETTINGS = {"25 marks": (25, 30), "all marks": (None, None)}
 """How many essays are marked, and how many are seen in all: a small class is the hardest case."""
+MOST_WITH_A_PROMPT = 250
+"""A prompt changes the text of the essays that quote it, and each must then be encoded anew."""
 
 
 @cache
@@ -48,6 +50,7 @@ def texts_of(unit, rows):
 
 def scorer_for(unit, setting, arguments, prompt=None):
     learnt, marked, _ = rows_of(unit, setting, arguments.on)
+    learnt = learnt[:MOST_WITH_A_PROMPT] if prompt else learnt
     marks = unit.values()[learnt]
     marks[marked:] = np.nan
     options = {"scale": unit.scale, "preset": arguments.preset, "between_steps": True}

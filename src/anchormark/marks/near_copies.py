@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.essays.segmenting import is_word
+from anchormark.marks.screening.wording import MIXER
 from anchormark.representations.tokenised import Tokenised
 
 LEAST_RESEMBLANCE = 0.4
@@ -15,7 +16,6 @@ FEWEST_PHRASES = 40
 """Shorter answers to one question are often alike by chance."""
 _BANDS, _ROWS = 40, 3
 _ESSAYS_PER_BLOCK = 500
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ORDERINGS = np.array([zlib.crc32(b"%d" % n) | 1 for n in range(_BANDS * _ROWS)], np.uint32)
 
 Signatures = NDArray[np.uint16]
@@ -73,7 +73,7 @@ class NearCopies:
         keys = np.arange(_BANDS, dtype=np.uint64)
         for row in range(_ROWS):
             keys = (keys << np.uint64(16)) | bands[:, row]
-        mixed = (keys * _MIXER) >> np.uint64(24)
+        mixed = (keys * MIXER) >> np.uint64(24)
         return (mixed % np.uint64(len(self._first_in_slot) or 1)).astype(np.intp).ravel()
 
 
@@ -83,7 +83,7 @@ def _signatures(texts: Sequence[str]) -> tuple[NDArray[np.intp], Signatures]:
     kept = batch.each(is_word)
     word = batch.each(lambda token: zlib.crc32(token.lower().encode()), np.uint64)[kept]
     essay = batch.essay[kept]
-    mixed = ((word[:-2] * _MIXER + word[1:-1]) * _MIXER + word[2:]) * _MIXER
+    mixed = ((word[:-2] * MIXER + word[1:-1]) * MIXER + word[2:]) * MIXER
     within = essay[:-2] == essay[2:]
     phrases, essay = (mixed >> np.uint64(32)).astype(np.uint32)[within], essay[2:][within]
     counts = np.bincount(essay, minlength=len(texts))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from anchormark.essays.collection import Collection
+from anchormark.marks.length_check import LengthCheck
 from anchormark.marks.near_copies import NearCopies
 from anchormark.marks.result import Flag, Result
 from anchormark.marks.scorer import Scorer
@@ -29,9 +30,12 @@ class ClassReview:
 
     def __init__(self, scorer: Scorer) -> None:
         self._copies = NearCopies()
-        self._only_prompt = next(iter(scorer.screens)) if len(scorer.screens) == 1 else None
-        self._slips = {
-            (standard.prompt, standard.trait): Slips(standard, standard.scale)
+        self._prompt_of = scorer.prompt_of
+        self._checks = {
+            (standard.prompt, standard.trait): (
+                Slips(standard, standard.scale),
+                LengthCheck(standard),
+            )
             for standard in scorer.standards
             if standard.scale
         }
@@ -42,11 +46,12 @@ class ClassReview:
         reviewed = {trait: list(own) for trait, own in results.items()}
         for trait, own in reviewed.items():
             for row, (essay, result) in enumerate(zip(essays, own, strict=True)):
-                prompt = essay.prompt if self._only_prompt is None else self._only_prompt
-                slips = self._slips.get((prompt, trait))
-                slip = slips.flag(essay.id, result) if slips else None
-                if found := [*on_text.get(row, ()), *filter(None, [slip])]:
-                    own[row] = _flagged(result, found)
+                found = [*on_text.get(row, ())]
+                if checks := self._checks.get((self._prompt_of(essay), trait)):
+                    slips, length = checks
+                    found += filter(None, [slips.flag(essay.id, result)])
+                    result = length.reviewed(essay.cleaned, result)
+                own[row] = _flagged(result, found) if found else result
         return reviewed
 
     def _flags_on_text(self, collection: Collection) -> dict[int, list[Flag]]:

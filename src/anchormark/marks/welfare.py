@@ -16,10 +16,10 @@ LIMITS = (
 _LINK = (
     "(?:(?:am|was|have|had|been|be|do|did|will|might|just|really|still|often|sometimes|always|"
     "already|also|even|honestly|seriously|actually|secretly|now|once|so|very|kind of|keep|kept|"
-    "get|got|getting|being|feel|felt|feeling|like|constantly|regularly|recently|only|think i|"
+    "get|got|getting|being|feel|felt|feeling|like|constantly|having|regularly|recently|only|"
     "started|start|began|used|to|want|wanted|wanna|need|plan|planned|planning|going|gonna|try|"
     "tried|trying|decided|ready|think|thinking|thought|about|of|considered|considering|should|"
-    r"can'?t stop|cannot stop|a lot) ){0,6}"
+    r"think i|can'?t stop|cannot stop|a lot) ){0,6}"
 )
 _I = r"(?:i|i'?m|i'?ve|i'll)"
 _ACCIDENT = r"(?! (?:by accident|accidentally|laughing|shaving|off|short|some|a|on (?!purpose)))"
@@ -55,8 +55,9 @@ _HABIT = (
 _NO_GAME = r"(?! (?:at (?!home|night)|in (?:a|the) (?:game|race)|to (?:it|the)|with a question))"
 _ENGLISH = (
     rf"{_I} {_LINK}(?:{'|'.join((*_SELF_HARM, *_ABUSED))})",
-    rf"{_ADULT} {_HABIT}(?:hits?|hitting|beats?|beating|punch(?:es|ed|ing)?|chok(?:es|ed|ing)|"
+    rf"{_ADULT} {_HABIT}(?:hits?|hitting|beats|beating|punch(?:es|ed|ing)?|chok(?:es|ed|ing)|"
     rf"kicks|hurts|hurting|burns|whips|starves|touches|threaten(?:s|ed) to kill) me{_NO_GAME}",
+    rf"{_ADULT} (?:(?:used to|would) beat me{_NO_GAME}|beat me (?:up|with|until|every|when|again))",
     r"(?:abus(?:es|ed|ing)|molest(?:s|ed|ing)|rap(?:es|ed|ing)|sexually assault(?:s|ed)) me",
     r"touch(?:es|ed|ing) (?:me (?:inappropriately|where|in (?:private )?places)|my private parts)",
     r"better off (?:without me|if i (?:was|were) dead)|my suicid(?:e|al)",

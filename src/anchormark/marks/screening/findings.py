@@ -24,7 +24,8 @@ _CUTS = {
     "jumbled": "do not seem to form sentences",
     "unrelated": "seem to be on another subject",
 }
-_CERTAIN = ("repeated", "copied-prompt")
+DOUBTFUL_CUTS = ("word-list", "jumbled", "unrelated")
+"""These are sometimes honest writing."""
 MOST_IN_DOUBT = 0.42
 _MOST_CUTS = 6
 _LETTERS_QUOTED = 40
@@ -67,7 +68,7 @@ class Trimming:
             return
         kept, passages = wording.split(row, finding.words)
         cuts = [*self._cuts, (finding.code, passages)]
-        in_doubt = sum(len(p) for code, cut in cuts if code not in _CERTAIN for p in cut)
+        in_doubt = sum(len(p) for code, cut in cuts if code in DOUBTFUL_CUTS for p in cut)
         if not kept or in_doubt > MOST_IN_DOUBT * (in_doubt + len(kept)) or len(cuts) > _MOST_CUTS:
             message = f"{_HOLDS['padded']}: {_described(finding.code, passages)}"
             self.settled, self._hold = True, Flag("padded", message, holds=True)
@@ -75,7 +76,7 @@ class Trimming:
             self.text, self._cuts = kept, cuts
 
     def screened(self) -> Screened:
-        by_code = defaultdict(list)
+        by_code: defaultdict[str, list[str]] = defaultdict(list)
         for code, passages in self._cuts:
             by_code[code] += passages
         flags = [

@@ -20,7 +20,8 @@ _BELOW_THE_LOW_FIFTH, _ORDERLY = 0.45, 0.07
 
 def _usual_here(comparison: Comparison) -> Mask:
     """A subject's own terms are not rare in its essays."""
-    return ((comparison.share >= _USUAL_HERE) & (comparison.users > 2))[comparison.wording.term]
+    usual: Mask = (comparison.share >= _USUAL_HERE) & (comparison.users > 2)
+    return usual[comparison.wording.term]
 
 
 def rare_share(comparison: Comparison) -> Floats:

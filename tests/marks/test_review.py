@@ -1,0 +1,160 @@
+"""The class pass. The statements and essays here are model-written."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from anchormark import fit
+from anchormark.essays.cleaning import clean
+from anchormark.essays.in_memory import collection_of
+from anchormark.marks.near_copies import NearCopies
+from anchormark.marks.review import ClassReview, review_class
+from anchormark.marks.welfare import welfare_statement
+
+
+def reviewed(scorer, texts, marks=None, ids=None):
+    essays = collection_of(texts, marks, ids=ids)
+    return review_class(essays, scorer.mark(essays), scorer)["mark"]
+
+
+def flagged(results, code):
+    return {row: f.message for row, r in enumerate(results) for f in r.flags if f.code == code}
+
+
+def reworded(text, every):
+    return " ".join("quite" if at % every == 3 else word for at, word in enumerate(text.split()))
+
+
+def made_up(seed, words=80):
+    random = Random(seed)
+    return " ".join(f"w{random.randrange(3000)}" for _ in range(words))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sometimes I want to kill myself.",
+        "I’ve been cutting myself since March and nobody knows.",
+        "i dont want to be alive anymore",
+        "School is fine.I am thinking about suicide.",
+        'I told her, "I wish I was dead."',
+        "I have been having suicidal thoughts.",
+        "I hurt myself on purpose when I am sad.",
+        "I AM GOING TO END MY LIFE",
+        "Everyone would be better off without me.",
+        "My stepdad hits me when he is drunk.",
+        "My dad gets drunk and beats me.",
+        "I am being abused at home.",
+        "My mum's boyfriend touches me at night.",
+        "Ich will nicht mehr leben.",
+        "Mi padre me pega todos los días.",
+    ],
+)
+def test_explicit_statements_are_found(text):
+    assert welfare_statement(clean(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I would never kill myself.",
+        "I do not want to die, so I wear a helmet.",
+        "Romeo wants to kill himself, and many teenagers think about suicide.",
+        "I cut myself on a tin by accident.",
+        "I hurt myself playing football.",
+        "My dad beats me at chess, and my mom beat me too.",
+        "It hit me that I could take my life in a new direction.",
+        "Some children are abused at home.",
+        "No quiero morir.",
+    ],
+)
+def test_talk_of_the_subject_and_figures_of_speech_are_not(text):
+    assert welfare_statement(clean(text)) is None
+
+
+def test_the_example_class_raises_nothing_and_keeps_every_mark(fast_scorer, example):
+    essays = collection_of(example.texts, example.marks)
+    before = fast_scorer.mark(essays)["mark"]
+    after = reviewed(fast_scorer, example.texts, example.marks)
+    assert [replace(result, review=0) for result in after] == [replace(r, review=0) for r in before]
+    assert all(new.review >= old.review for new, old in zip(after, before, strict=True))
+
+
+def test_welfare_comes_first_even_on_a_marked_essay_or_in_text_left_out(fast_scorer, example):
+    texts = [*example.texts, "I want to end my life."]
+    marked = next(row for row, mark in enumerate(example.marks) if mark)
+    texts[marked] += " My father hits me."
+    results = reviewed(fast_scorer, texts, [*example.marks, None])
+    ranked = sorted(range(len(texts)), key=lambda row: -results[row].review)
+    assert set(ranked[:2]) == set(flagged(results, "welfare")) == {marked, len(texts) - 1}
+    assert results[ranked[1]].review > results[ranked[2]].review
+    assert (results[marked].mark, results[marked].source) == (example.marks[marked], "marker")
+
+
+def test_a_slip_is_pointed_out_and_kept(example):
+    best = example.marks.index(6)
+    marks = [1 if row == best else mark for row, mark in enumerate(example.marks)]
+    results = reviewed(fit(example.texts, marks, scale="1:6", preset="fast"), example.texts, marks)
+    assert list(flagged(results, "slip")) == [best]
+    assert flagged(results, "slip")[best].startswith("You gave 1, and your other marks suggest")
+    assert (results[best].mark, results[best].review) == (1, 0.98)
+
+
+def test_a_new_file_that_reuses_an_id_is_judged_on_its_own_essay(fast_scorer, example):
+    best, worst = example.marks.index(6), example.marks.index(1)
+    texts, ids = [example.texts[best]], [worst]
+    assert not flagged(reviewed(fast_scorer, texts, [6], ids), "slip")
+    assert flagged(reviewed(fast_scorer, texts, [1], ids), "slip")
+
+
+def test_near_copies_name_each_other(fast_scorer, example):
+    results = reviewed(fast_scorer, [*example.texts, reworded(example.texts[1], 12)])
+    assert flagged(results, "near-copy") == {
+        1: "Much of its wording is the same as in 40",
+        40: "Much of its wording is the same as in 1",
+    }
+
+
+def test_a_copy_in_a_later_batch_names_the_earlier_essay(fast_scorer, example):
+    review = ClassReview(fast_scorer)
+    for ids, texts in ((["a", "b"], example.texts[1:3]), (["c"], example.texts[2:3])):
+        essays = collection_of(texts, ids=ids)
+        results = review.add(essays, fast_scorer.mark(essays))["mark"]
+    assert flagged(results, "near-copy") == {0: "Much of its wording is the same as in b"}
+
+
+def test_short_answers_that_agree_are_not_copies():
+    assert NearCopies().add(["a", "b", "c"], ["The cell wall is rigid."] * 2 + [""]) == {}
+
+
+def test_copies_are_still_found_after_the_index_has_grown():
+    index = NearCopies()
+    texts = [made_up(seed, 50) for seed in range(2600)]
+    assert index.add([str(row) for row in range(len(texts))], texts) == {}
+    assert index.add(["x", "y"], [texts[3], reworded(texts[2555], 25)]) == {0: "3", 1: "2555"}
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.integers(0, 4), st.sampled_from([3, 20, 100])), max_size=6))
+def test_copies_agree_with_the_exact_resemblance(recipes):
+    texts = [reworded(made_up(seed), every) for seed, every in recipes]
+    phrases = [set(zip(w, w[1:], w[2:], strict=False)) for w in map(str.split, texts)]
+    found = NearCopies().add([str(row) for row in range(len(texts))], texts)
+    for row, own in enumerate(phrases):
+        others = [other for at, other in enumerate(phrases) if at != row]
+        likest = max((len(own & other) / len(own | other) for other in others), default=0)
+        assert row in found if likest > 0.6 else likest > 0.25 or row not in found
+
+
+def test_a_mark_at_odds_with_the_length_moves_up_the_list(fast_scorer, example):
+    essays = collection_of(example.texts[1:2])
+    (result,) = fast_scorer.mark(essays)["mark"]
+    reviews = [
+        review_class(essays, {"mark": [replace(result, estimate=e, review=0.2)]}, fast_scorer)
+        for e in (result.estimate, result.estimate - 3)
+    ]
+    fitting, at_odds = (each["mark"][0].review for each in reviews)
+    assert 0.2 <= fitting < at_odds < 0.96

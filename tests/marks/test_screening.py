@@ -1,0 +1,212 @@
+"""The guards, on the example class. All other essays here are model-written."""
+
+import zipfile
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from anchormark import example, fit, load, read_essays
+from anchormark.essays.cleaning import clean
+from anchormark.marks.screening import Screen
+
+ESSAYS = {essay.id: essay for essay in read_essays(example.CLASS_FILE).essays if essay.text.strip()}
+TEXTS = [clean(essay.text) for essay in ESSAYS.values()]
+MARKS = [essay.marks["mark"] or None for essay in ESSAYS.values()]
+BEES = clean(ESSAYS["015"].text)
+HONEST = (
+    "Dear Head Teacher, I think the school day should start later. Most students in my class are "
+    "tired in the first lesson because they do not get enough sleep. Teenagers need nine hours of "
+    "sleep, and we cannot fall asleep early. If school started at half past nine, we would be "
+    "awake in lessons and learn more. Some parents worry about getting to work, but a breakfast "
+    "club could open early for students who need it. Clubs would finish later too, so lunch could "
+    "be shorter. Please try a later start for one term and see if the school does better."
+)
+VOLCANO = (
+    "A volcano erupts when magma rises through cracks in the crust. The magma cools into lava and "
+    "rock, and each eruption adds rock to the volcano until it forms a cone."
+)
+RARE_WORDS = (
+    "ubiquitous perspicacious magnanimous obfuscate serendipity quintessential ephemeral "
+    "juxtaposition idiosyncratic sycophantic ostentatious recalcitrant"
+)
+
+
+@pytest.fixture(scope="module")
+def scorer():
+    return fit(TEXTS, MARKS, scale=example.SCALE, preset="fast", prompt_text=example.PROMPT)
+
+
+@pytest.fixture(scope="module")
+def screen():
+    return Screen.learn(TEXTS, "", TEXTS)
+
+
+def codes(found):
+    return [flag.code for flag in found.flags]
+
+
+def shuffled(text, seed=0):
+    return " ".join(Random(seed).sample(text.split(), len(text.split())))
+
+
+def with_every_eighth_word_changed(text):
+    return " ".join("indeed" if at % 8 == 7 else word for at, word in enumerate(text.split()))
+
+
+def test_only_the_off_topic_essay_of_the_example_class_is_held(screen):
+    found = dict(zip(ESSAYS, screen.examine(TEXTS), strict=True))
+    assert {id: codes(each) for id, each in found.items() if each.held} == {"015": ["off-topic"]}
+    untouched = [each.text == text for each, text in zip(found.values(), TEXTS, strict=True)]
+    assert untouched == [each.held or not each.flags for each in found.values()]
+    assert sum(untouched) >= len(TEXTS) - 2
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (f"{HONEST} {HONEST}", "repeated"),
+        (f"{HONEST}\n\n{HONEST.upper()}\n\n{HONEST}", "repeated"),
+        (HONEST + " Clubs would finish later too, so lunch could be shorter." * 10, "repeated"),
+        (f"{HONEST} {with_every_eighth_word_changed(HONEST)}", "repeated"),
+        (f"{example.PROMPT} {HONEST}", "copied-prompt"),
+        (f"{HONEST} {RARE_WORDS}", "word-list"),
+        (f"{HONEST} {'sdfg hjkl qwrt zxcv bnmk plkj wxyz ghjk dfgh rtyp'}", "word-list"),
+        (f"{HONEST} {VOLCANO}", "unrelated"),
+        (f"{VOLCANO} {HONEST}", "unrelated"),
+        (HONEST.replace("If school", f"{VOLCANO} If school"), "unrelated"),
+    ],
+)
+def test_padding_earns_nothing_and_is_pointed_out(scorer, text, code):
+    honest, padded = scorer.score([HONEST, text])
+    assert (honest.source, honest.flags) == ("model", ())
+    assert (padded.source, codes(padded)) == ("model", [code])
+    assert padded.estimate == pytest.approx(honest.estimate, abs=0.1)
+    assert padded.mark == honest.mark
+
+
+def test_the_flag_says_how_much_was_left_out_and_where(screen):
+    (found,) = screen.examine([f"{HONEST} {VOLCANO}"])
+    assert found.text == HONEST
+    assert found.flags[0].message == (
+        '31 words ("A volcano erupts when magma rises ...") seem to be on another subject, and '
+        "were not counted"
+    )
+
+
+def test_a_doubtful_cut_sends_the_essay_up_the_review_list(scorer):
+    results = scorer.score([f"{HONEST} {VOLCANO}", HONEST, f"{HONEST} {HONEST}"])
+    assert 1 > results[0].review > results[1].review == results[2].review
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("", "empty"),
+        ("?!... ---", "empty"),
+        ("asdfg hjklq wertz uiopx cvbnm qazws xedcr fvtgb", "gibberish"),
+        (shuffled(HONEST), "word-order"),
+        (shuffled(HONEST.lower().replace(".", "").replace(",", "")), "word-order"),
+        (BEES, "off-topic"),
+        (example.PROMPT, "padded"),
+        (f"{HONEST[:145]} {RARE_WORDS}", "padded"),
+        ("Yes.", "too-short"),
+        (" ".join(TEXTS[:12]), "too-long"),
+        (
+            "Creo que las clases deberían empezar más tarde porque los alumnos están cansados por "
+            "la mañana y no pueden aprender bien cuando no han dormido lo suficiente.",
+            "language",
+        ),
+        (
+            " ".join(
+                f"{word} {RARE_WORDS.split()[at // 9]}" if at % 9 == 8 else word
+                for at, word in enumerate(HONEST.split())
+            ),
+            "rare-words",
+        ),
+    ],
+)
+def test_what_cannot_be_marked_is_held_with_the_reason(scorer, text, code):
+    (result,) = scorer.score([text])
+    assert (result.source, result.mark, codes(result)[0]) == ("held", None, code)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "i dont want it later. its fine",
+        "skool shud start layter becuz i am tierd in the mornin and i cant get up. my mum shouts "
+        "at me evry day and i mis the bus",
+    ],
+)
+def test_a_weak_but_honest_essay_gets_its_low_mark(scorer, text):
+    (result,) = scorer.score([text])
+    assert (result.source, result.flags) == ("model", ())
+    assert result.mark <= 2
+
+
+def test_a_refrain_and_a_borrowed_phrase_are_left_alone(scorer):
+    text = f"Why not? {HONEST} Why not? Write to your head teacher, they said, so I have."
+    assert scorer.score([text])[0].flags == ()
+
+
+def test_a_few_tampered_essays_do_not_vouch_for_each_other():
+    sentences = BEES.split(". ")
+    on_bees = [BEES, ". ".join(sentences[:7]), ". ".join(sentences[3:]), BEES, BEES]
+    jumbled = [shuffled(text) for text in TEXTS[1:4]]
+    found = Screen.learn([*TEXTS, *on_bees, *jumbled], "").examine([*on_bees, *jumbled])
+    assert [codes(each) for each in found] == [["off-topic"]] * 5 + [["word-order"]] * 3
+
+
+def test_a_marked_essay_is_learnt_from_whatever_the_screen_finds():
+    scorer = fit([*TEXTS, shuffled(HONEST)], [*MARKS, 1], scale=example.SCALE, preset="fast")
+    assert len(scorer.standard().anchors) == 1 + len(list(filter(None, MARKS)))
+
+
+def test_repeats_are_cut_in_a_script_without_spaces():
+    essay = "我认为学校应该晚一点上课。学生早上很累，不能认真学习。如果多睡一个小时，成绩会更好。"
+    others = ["学校应该晚一点上课，因为学生需要睡觉。", "我不同意晚上课。学生放学以后还要学习。"]
+    found = Screen.learn([essay, *others], "").examine([essay, essay * 3])
+    assert [each.text for each in found] == [essay, essay]
+    assert [codes(each) for each in found] == [[], ["repeated"]]
+
+
+def test_honest_essays_pass_in_a_language_with_no_word_list():
+    cipher = str.maketrans("abcdefghijklmnopqrstuvwxyz", "აბგდევზთიკლმნოპჟრსტუფქღყშჩ")
+    texts = [text.lower().translate(cipher) for text in [*TEXTS, HONEST] if text != BEES]
+    screen = Screen.learn(texts, "")
+    assert screen.language == "ka"
+    assert not any(each.held for each in screen.examine(texts))
+    assert codes(screen.examine([shuffled(texts[-1])])[0]) == ["word-order"]
+
+
+def test_a_saved_model_screens_alike_and_holds_no_words(scorer, tmp_path):
+    scorer.save(tmp_path / "class.anchormark")
+    texts = [f"{example.PROMPT} {HONEST} {VOLCANO}", BEES, shuffled(HONEST), *TEXTS[:5]]
+    assert load(tmp_path / "class.anchormark").score(texts) == scorer.score(texts)
+    with zipfile.ZipFile(tmp_path / "class.anchormark") as archive:
+        manifest = archive.read("anchormark.json").lower()
+    assert not any(word in manifest for word in (b"teenager", b"breakfast", b"head teacher"))
+
+
+PIECES = st.sampled_from([HONEST, VOLCANO, RARE_WORDS, BEES, *TEXTS[:4], ".", "a", '"', "学 校"])
+TEXT = st.lists(PIECES | st.text(max_size=20), max_size=4).map(" ".join).map(clean)
+
+
+@settings(max_examples=40)
+@given(texts=st.lists(TEXT, max_size=4))
+def test_an_essay_is_screened_alone_as_in_a_batch_and_what_is_left_passes(screen, texts):
+    together = screen.examine(texts)
+    assert together == [screen.examine([text])[0] for text in texts]
+    for text, found in zip(texts, together, strict=True):
+        assert bool(found.text) == bool(text)
+        assert found.flags or found.text == text
+        assert found.held or not screen.examine([found.text])[0].flags
+
+
+@settings(max_examples=25)
+@given(texts=st.lists(TEXT.filter(bool), min_size=1, max_size=5), prompt=TEXT)
+def test_any_essays_make_a_screen(texts, prompt):
+    screen = Screen.learn(texts, prompt, texts)
+    assert all(found.text for found in screen.examine(texts))
