@@ -18,6 +18,8 @@ def tidy_mark(mark: object) -> str:
     # NumPy's, pandas's and Python's missing values share no type, only these spellings.
     if not isinstance(mark, str) and str(mark) in ("None", "nan", "<NA>"):
         return ""
+    if mark == "":
+        return ""
     text = re.sub(r"(?<=\d)\s*½", ".5", str(mark)).replace("½", ".5")
     return re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).strip().removeprefix("'")
 

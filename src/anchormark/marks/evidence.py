@@ -100,14 +100,14 @@ def _on_prompt(
         for trait, scale in scales.items()
     }
     judged = {id for pair in choices.judgements for id in pair}
-    has_mark = ~np.isnan(np.fmax.reduce(list(positions.values())))
+    marks = np.nan_to_num(np.column_stack(list(positions.values())), nan=-1)
+    has_mark = marks.max(axis=1) >= 0
     needed = has_mark | [essay.id in judged for essay in essays]
     texts = ["" if essay.problem else essay.cleaned for essay in essays]
 
     # A hash of the text gives an order that looks random and owes nothing to the file's.
     def shuffled(row: int) -> tuple[bytes, list[float], str]:
-        marks = [np.nan_to_num(column[row], nan=-1) for column in positions.values()]
-        return hashlib.sha256(texts[row].encode()).digest(), marks, essays[row].id
+        return hashlib.sha256(texts[row].encode()).digest(), marks[row].tolist(), essays[row].id
 
     rows = np.array(sorted((row for row, text in enumerate(texts) if text), key=shuffled), int)
     if not len(rows):

@@ -12,12 +12,14 @@ from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.choices import Choices
 from anchormark.marks.evidence import Evidence, gather
+from anchormark.marks.lopsided import Lopsided
 from anchormark.marks.reasons import learn_trends, measure_sample
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Anchor, Standard, error_and_reach
 from anchormark.methods.protocol import Fit, Task
 from anchormark.methods.registry import method_named
 
+_UNMARKED_TO_COMPARE = 400
 _REVERSED_CORRELATION = -0.5
 _REVERSED_BY_LUCK = 0.005
 # Without marks there are no errors to measure, so these are typical ones: in standard deviations
@@ -51,6 +53,7 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
     standards = [
         replace(
             _standard(each, fit, index, choices),
+            lopsided=_lopsided(each.task, fit, index),
             trends=learn_trends(each.task, measured[each.task.prompt], fit.model, index),
         )
         for index, each in enumerate(evidence)
@@ -93,6 +96,14 @@ def _reversed(scale: Scale) -> Scale:
     if scale.labels:
         return Scale.of_labels(scale.labels[::-1])
     return Scale(scale.best, scale.worst, scale.step)
+
+
+def _lopsided(task: Task, fit: Fit, index: int) -> Lopsided | None:
+    unmarked = np.flatnonzero(np.isnan(task.positions))[:_UNMARKED_TO_COMPARE]
+    if not len(unmarked):
+        return None
+    estimates = fit.model.estimate([task.texts[row] for row in unmarked], index)
+    return Lopsided.between(fit.held_out[index][~np.isnan(fit.held_out[index])], estimates)
 
 
 def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Standard:

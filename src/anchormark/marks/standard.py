@@ -10,6 +10,7 @@ from scipy.special import ndtr, stdtrit
 
 from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
+from anchormark.marks.lopsided import Lopsided
 from anchormark.marks.reasons import Trend
 from anchormark.marks.result import Flag, Result
 from anchormark.marks.screening.findings import DOUBTFUL_CUTS
@@ -45,6 +46,7 @@ class Standard:
     """The distance within which the marker's mark lies nine times in ten."""
     trends: tuple[Trend, ...] = ()
     """What the model's estimates move with, from which reasons are given."""
+    lopsided: Lopsided | None = None
 
     @cached_property
     def doubt(self) -> Flag | None:
@@ -73,7 +75,10 @@ class Standard:
     def result(self, position: float | None, flags: Sequence[Flag] = ()) -> Result:
         if position is None:
             return Result(None, None, None, None, "held", tuple(flags), review=1.0)
-        flags = (*flags, *filter(None, (self.doubt, self._beyond_the_marks(position))))
+        unsure = self._beyond_the_marks(position) or (
+            self.lopsided and self.lopsided.flag(position)
+        )
+        flags = (*flags, *filter(None, (self.doubt, unsure)))
         scale = self.scale
         if scale is None:
             return Result(None, round(position, 4), None, None, "held", flags)
