@@ -76,6 +76,15 @@ def test_suggest_needs_no_marks_and_ignores_the_order_of_the_file(run, example, 
     assert len(set(first) - {row["id"] for row in rows[:marks]}) == 10
 
 
+def test_essays_held_for_want_of_marks_near_them_are_suggested_first(run, example, tmp_path):
+    true = {r["id"]: int(r["mark"] or example.intended.get(r["text"], 0)) for r in example.rows}
+    rows = [row | {"mark": row["mark"] * (true[row["id"]] >= 4)} for row in example.rows]
+    path = write_csv(tmp_path / "c.csv", rows)
+    printed = run("suggest", path, "-n", 4, "--scale", "1:6", "--preset", "fast")[1]
+    assert "mostly from one end of the class" in printed
+    assert [1 <= true[id] <= 3 for id in suggested(printed)] == [True] * 4
+
+
 def test_suggest_gives_each_prompt_its_own(run, example, tmp_path):
     rows = [
         {"id": f"{'ab'[at % 2]}{at}", "text": text, "task": "ab"[at % 2]}

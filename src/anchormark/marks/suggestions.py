@@ -33,6 +33,8 @@ MOST_SUGGESTED = 1000
 _AMPLE_MARKS = 100
 _MOST_CANDIDATES = 5000
 _RIVALS = 8
+# These hold an essay because no marks are near it, so it is just what should be suggested.
+_WANTING_MARKS = ("beyond-marks", "lopsided-marks")
 _FURTHEST = 3.5
 # Beside a variance of 1 for the class's level and 1 for all the measurements together.
 _SLOPE_VARIANCE = 0.3
@@ -62,7 +64,7 @@ class Candidates:
         cls, essays: Sequence[Essay], results: Sequence[Result], scorer: Scorer
     ) -> "Candidates":
         """Leaves out essays held for a fault of their own: their marks would teach little."""
-        usable = [pair for pair in zip(essays, results, strict=True) if _teaches(pair[1])]
+        usable = [pair for pair in zip(essays, results, strict=True) if has_a_place(pair[1])]
         if not usable:
             return cls([], np.empty((0, 1)))
         # The hash breaks ties, so that the file's order has no say.
@@ -153,6 +155,8 @@ def advice(standards: Iterable[Standard | None]) -> str:
             "More marks should help." if count < 2 * USUAL_MARKS else "It may not suit this task."
         )
         return f"The model does not yet agree with you well enough to give marks. {hope}"
+    if any(own.lopsided for own in standards if own):
+        return "More marking will help: your marks so far come mostly from one end of the class."
     if count < USUAL_MARKS:
         return f"More marking will help: the model usually gains most up to about {USUAL_MARKS}."
     if count < _AMPLE_MARKS and min(agreement.low for agreement in agreements) < LEAST_AGREEMENT:
@@ -160,8 +164,9 @@ def advice(standards: Iterable[Standard | None]) -> str:
     return "More marks would add little. Your time is now better spent on the doubtful essays."
 
 
-def _teaches(result: Result) -> bool:
-    faults = (f for f in result.flags if f.holds and not f.shared and f.code != "beyond-marks")
+def has_a_place(result: Result) -> bool:
+    """In the class's order. An essay that is held for a fault of its own has none."""
+    faults = (f for f in result.flags if f.holds and not f.shared and f.code not in _WANTING_MARKS)
     return result.estimate is not None and not any(faults)
 
 

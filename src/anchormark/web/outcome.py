@@ -16,7 +16,7 @@ from anchormark.marks.result import Flag, Result
 from anchormark.marks.review import REVIEW_OF, review_class
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
-from anchormark.marks.suggestions import Candidates, learn_so_far, marked_ids
+from anchormark.marks.suggestions import Candidates, has_a_place, learn_so_far, marked_ids
 from anchormark.methods.protocol import Settings
 from anchormark.web.state import PLAIN_TRAIT, State
 
@@ -73,11 +73,6 @@ class Outcome:
         pair = next_pair(self.candidates.ids, now.pairs("judgement", "tie"))
         return sorted(now.numbers[id] for id in pair or ())
 
-    @staticmethod
-    def is_placed(result: Result) -> bool:
-        """An essay that is held for a fault of its own has no place in the class's order."""
-        return result.estimate is not None and all(f.shared or not f.holds for f in result.flags)
-
     def best_first(self) -> list[int]:
         """The rows by their first trait's mark, then by estimate; those with no place come last."""
         trait, scale = next(iter(self.state.scales.items()))
@@ -85,7 +80,7 @@ class Outcome:
 
         def standing(row: int) -> tuple[float, float]:
             result = self.results[trait][row]
-            if result.estimate is None or not self.is_placed(result):
+            if result.estimate is None or not has_a_place(result):
                 return -math.inf, 0
             if not on_scale:
                 return result.estimate, 0

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from anchormark.essays.header_names import person_in
+from anchormark.marks.suggestions import has_a_place
 from anchormark.outputs.explanation_text import likely_range
 from anchormark.outputs.plots import Chart, mark_bars
 from anchormark.web.outcome import Outcome
@@ -38,7 +39,7 @@ def every_essay(visit: OnceSetUp) -> Response:
         (essays[row], person_in(essays[row].cells), [own[row] for own in outcome.results.values()])
         for row in outcome.best_first()
     ]
-    return visit.page("essays", rows=rows, likely_range=likely_range)
+    return visit.page("essays", rows=rows, has_a_place=has_a_place, likely_range=likely_range)
 
 
 def _chart(outcome: Outcome, trait: str) -> Chart | None:
