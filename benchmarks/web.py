@@ -69,11 +69,12 @@ def measure(page, rows, folder, preset):
 
     for _ in range(MARKS):
         mark()
-    for path in PAGES * VISITS:
+    for _ in range(VISITS):
         page.goto(f"{base}mark")
         mark()
-        page.goto(base + path)
-        times["home" if path == "../.." else path].append(page.evaluate(_MILLISECONDS))
+        for path in PAGES:
+            page.goto(base + path)
+            times["home" if path == "../.." else path].append(page.evaluate(_MILLISECONDS))
     page.goto(f"{base}compare")
     for _ in range(VISITS):
         save("save a judgement, to the next pair", "ArrowLeft")
