@@ -4,6 +4,7 @@ import re
 
 from anchormark.essays.cleaning import UNSPACED_LETTERS
 
+SENTENCE_ENDS = frozenset(".!?。।؟")
 # `\w` leaves out combining marks, which most Indic, Arabic and Hebrew words contain.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _LETTER = rf"(?:[^\W{UNSPACED_LETTERS}]|[{_MARKS}])"

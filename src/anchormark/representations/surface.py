@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.segmenting import is_word
+from anchormark.essays.segmenting import SENTENCE_ENDS, is_word
 from anchormark.representations.lexicon import RARE, lexicon
 from anchormark.representations.tokenised import Tokenised
 
 Column = NDArray[np.float64]
 Mask = NDArray[np.bool_]
-_ENDS = frozenset(".!?。।؟")
 _COMMAS = frozenset(",、،")
 _RECENT = 40
 
@@ -102,7 +101,7 @@ def _spelling(counts: _Counts) -> dict[str, Column]:
 
 def _sentences_and_punctuation(counts: _Counts) -> dict[str, Column]:
     batch, is_word = counts.batch, counts.is_word
-    ends = batch.each(_ENDS.__contains__)
+    ends = batch.each(SENTENCE_ENDS.__contains__)
     stretch = np.cumsum(np.roll(ends, 1) | (np.diff(batch.essay, prepend=-1) > 0))
     opens = np.zeros(len(stretch), bool)
     opens[is_word] = np.diff(stretch[is_word], prepend=-1) > 0

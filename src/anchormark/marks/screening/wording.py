@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.essays.cleaning import UNSPACED_LETTERS
-from anchormark.essays.segmenting import is_word
+from anchormark.essays.segmenting import SENTENCE_ENDS, is_word
 from anchormark.marks.screening.commonness import GLUE, RARE, STEM_LETTERS, commonness
 from anchormark.methods.protocol import Floats
 from anchormark.representations.lexicon import lexicon
@@ -20,7 +20,6 @@ Indices = NDArray[np.intp]
 Keys = NDArray[np.uint64]
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LONG_WORD = 9
-_STOPS = frozenset(".!?。।؟")
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 
 
@@ -41,7 +40,7 @@ class Wording:
         self.lengths = np.bincount(self.essay, minlength=len(texts))
         self.starts = self.lengths.cumsum() - self.lengths
         self.key: Keys = hashes_of(folded).astype(np.uint64)[token]
-        stops = batch.each(_STOPS.__contains__).cumsum()[place]
+        stops = batch.each(SENTENCE_ENDS.__contains__).cumsum()[place]
         self.opens: Mask = np.diff(stops + self.essay, prepend=-1) > 0
 
         general = commonness(language)
