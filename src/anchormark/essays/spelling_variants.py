@@ -5,12 +5,12 @@ from functools import cache
 
 _IZE = (
     "agon apolog author capital categor central character civil colon critic custom dramat emphas "
-    "empath energ equal familiar fantas fertil final general global harmon hospital hypnot hypothes "
-    "ideal idol immun industrial item jeopard legal marginal material maxim memor mesmer minim "
-    "mobil modern monopol moral national neutral normal optim organ patron penal personal polar "
-    "popular pressur priorit privat public rational real recogn revolution romantic sanit satir "
-    "scrutin social special stabil standard steril subsid summar symbol sympath synthes terror "
-    "theor traumat urban util vandal victim visual vocal"
+    "empath energ equal familiar fantas fertil final general global harmon hospital hypnot "
+    "hypothes ideal idol immun industrial item jeopard legal marginal material maxim memor mesmer "
+    "minim mobil modern monopol moral national neutral normal optim organ patron penal personal "
+    "polar popular pressur priorit privat public rational real recogn revolution romantic sanit "
+    "satir scrutin social special stabil standard steril subsid summar symbol sympath synthes "
+    "terror theor traumat urban util vandal victim visual vocal"
 )
 _OR = (
     "arb ard arm behavi cand clam col demean endeav fav ferv flav harb hon hum lab neighb od parl "
