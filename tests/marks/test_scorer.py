@@ -175,3 +175,22 @@ def test_marks_from_the_top_set_alone_give_no_weaker_essay_a_mark(example):
     weaker = scorer.score([text for text, mark in known.items() if mark <= 3])
     assert all(result.mark is None and "lopsided-marks" in codes(result) for result in weaker)
     assert scorer.score([max(known, key=known.get)])[0].mark == 6
+
+
+def test_an_english_essay_in_a_german_class_is_held(example):
+    sentences = [
+        "Ich finde, dass die Schule am Morgen später beginnen sollte.",
+        "Viele Kinder sind in der ersten Stunde noch sehr müde.",
+        "Wer genug schläft, kann dem Unterricht besser folgen.",
+        "Allerdings müssen die meisten Eltern früh zur Arbeit fahren.",
+        "Deshalb könnte die Bibliothek schon um sieben Uhr öffnen.",
+        "Ich hoffe, dass Sie über meinen Vorschlag nachdenken werden.",
+    ]
+    marks = [1, 2, 3, 4, 5, 6] * 2
+    texts = [" ".join(random.Random(n).sample(sentences, mark)) for n, mark in enumerate(marks)]
+    english = (
+        "I think that the school day should start later because we are all so tired in the "
+        "morning and do not like it."
+    )
+    [result] = fit(texts, marks).score([english])
+    assert (result.mark, result.flags[0].code) == (None, "language")

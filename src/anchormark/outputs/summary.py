@@ -81,7 +81,7 @@ def _describe(standard: Standard) -> Iterator[str]:
         )
     if standard.doubt:
         yield f"{'Every model mark is held. ' * standard.doubt.holds}{standard.doubt.message}."
-    elif agreement and agreement.qwk < LEAST_AGREEMENT:
+    elif agreement and round(agreement.qwk, 2) < LEAST_AGREEMENT:
         yield (
             f"That is below the {LEAST_AGREEMENT:.2f} usually asked of an automated scorer: treat "
             "the model's marks as drafts, or mark more essays."

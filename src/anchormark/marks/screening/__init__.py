@@ -19,6 +19,7 @@ from anchormark.marks.screening.wording import Mask, Wording
 __all__ = ["Screen", "Screened"]
 
 _LETTERS_TO_TELL_LANGUAGE = 80
+_WORDS_TO_TRUST_THE_DETECTOR = 20
 _RARE_IN_A_FOREIGN_TEXT = 0.25
 _KNOWN_IN_GIBBERISH = 0.4
 _WORDS_IN_A_SHORT_ANSWER, _MISSPELT_TERMS = 70, 4
@@ -129,8 +130,11 @@ class Screen:
             yield from held(wording.lengths > _TIMES_LONGER * longest + _WORDS_OF_GRACE, "too-long")
 
     def _in_other_languages(self, comparison: Comparison) -> Iterator[tuple[int, Flag]]:
-        # The detector alone takes some short or badly spelt answers for another language.
-        for row in np.flatnonzero(prose.rare_share(comparison) > _RARE_IN_A_FOREIGN_TEXT).tolist():
+        # The detector alone takes some short, badly spelt answers for another language. Rare words
+        # alone miss English, which every language's word list is full of.
+        strange = prose.rare_share(comparison) > _RARE_IN_A_FOREIGN_TEXT
+        long_enough = comparison.wording.lengths >= _WORDS_TO_TRUST_THE_DETECTOR
+        for row in np.flatnonzero(strange | long_enough).tolist():
             text = comparison.wording.texts[row]
             language = len(text.encode()) >= _LETTERS_TO_TELL_LANGUAGE and language_of(text)
             if language and language != self.language:
