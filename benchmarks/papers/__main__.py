@@ -11,7 +11,7 @@ METHODS = {
     "refnet-full": (*refnet.BACKBONES, *REFERENCES),
     "refnet-mini": (*refnet.BACKBONES, *REFERENCES),
     "refnet-ablations": ("lstm", *REFERENCES),
-    "in-domain": ("blrr", "blrr-unit", "svr", "cnn", *REFERENCES),
+    "in-domain": ("blrr", "blrr-unit", "svr", "cnn", "cnn-plain", *REFERENCES),
     "adaptation": ("ml-rho", "ml-rho-unit", "cnn", *REFERENCES),
     "features": ("all",),
 }

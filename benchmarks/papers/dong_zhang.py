@@ -18,7 +18,7 @@ Train = Callable[[Sequence[Task]], Model]
 VARIANTS = {
     "blrr-unit": ("blrr", {"dense_range": 1}),
     "ml-rho-unit": ("ml-rho", {"dense_range": 1}),
-    "cnn-exact": ("cnn", {"average": "exact"}),
+    "cnn-plain": ("cnn", {"stretch": False, "patience": 7}),
 }
 
 

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.essays.cleaning import clean
-from anchormark.files.atomic import replacing
 from anchormark.methods.protocol import Model, Task
 from benchmarks.corpora import Unit, asap
+from benchmarks.results import remembered
 
 Rows = NDArray[np.intp]
 _TASK_AND_PASSAGE = re.compile(r"^(?:Prompt|Source Essay)\n(.*?)^Rubric Guidelines", re.S | re.M)
@@ -66,15 +66,14 @@ class Runs:
 
     def ensure(self, name: str, run: Callable[[], dict]) -> None:
         """Do a run unless its result is there already."""
-        path = self.folder / f"{name}.json"
-        if path.exists():
-            return
-        start = time.process_time()
-        result = run() | {"cpu_seconds": time.process_time() - start}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            draft.write_text(json.dumps(result))
-        print(f"{name}: {result['cpu_seconds']:.0f} s", flush=True)
+
+        def timed() -> dict:
+            start = time.process_time()
+            result = run() | {"cpu_seconds": time.process_time() - start}
+            print(f"{name}: {result['cpu_seconds']:.0f} s", flush=True)
+            return result
+
+        remembered(self.folder / f"{name}.json", timed)
 
     def results(self, pattern: str) -> list[dict]:
         paths = sorted(self.folder.glob(f"{pattern}.json"))

@@ -9,6 +9,7 @@ from anchormark.marks.agreement import qwk
 from anchormark.methods.protocol import Floats
 from benchmarks.papers.dong_zhang import PAIRS, SIZES
 from benchmarks.papers.runs import Prompt, Runs
+from benchmarks.results import figure, table_head, table_row
 
 PROMPTS = tuple("12345678")
 NAMES = {
@@ -19,7 +20,7 @@ NAMES = {
     "blrr-unit": "BLRR, `dense_range=1`",
     "svr": "SVR",
     "cnn": "CNN",
-    "cnn-exact": "CNN, `average=exact`",
+    "cnn-plain": "CNN, `stretch=false patience=7`",
     "ml-rho": "ML-ρ",
     "ml-rho-unit": "ML-ρ, `dense_range=1`",
     "referee": "`referee`",
@@ -43,7 +44,7 @@ REFNET_TABLE_4 = {
     "lstm-refnet": (738, 716),
 }
 REFNET_TABLE_5 = {"refnet": 765, "no-transfer": 746, "no-dropping": 758, "no-fine-tuning": 754}
-DONG_ZHANG_TABLE_4 = {"blrr": 725, "blrr-unit": 725, "svr": 682, "cnn": 734}
+DONG_ZHANG_TABLE_4 = {"blrr": 725, "blrr-unit": 725, "svr": 682, "cnn": 734, "cnn-plain": 734}
 DONG_ZHANG_TABLE_5 = {
     "ml-rho": (
         (365, 437, 521, 559),
@@ -76,13 +77,12 @@ def human_kappas(prompts: dict[str, Prompt]) -> list[float]:
 def cell(values: Iterable[float], paper: float | None = None) -> str:
     """The mean of ours, then the paper's in brackets."""
     found = np.asarray(values)
-    ours = f"{found.mean():.3f}".replace("0.", ".") if found.size else "not run"
+    ours = figure(found.mean()) if found.size else "not run"
     return ours if paper is None else f"{ours} (.{round(paper)})"
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, *rows)]
-    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
+    return "\n".join([table_head(header), *map(table_row, rows)])
 
 
 def _label(name: str) -> str:

@@ -71,9 +71,26 @@ def test_dev_essays_are_the_given_ones_or_a_fifth_of_many():
     assert sizes == [(7, 3), (100, 0), (120, 30)]
 
 
-def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch():
+def test_training_stops_when_patience_runs_out_and_keeps_the_best_epochs_mean():
     network, qualities = torch.nn.Linear(1, 1), iter([1, 3, 2, 2, 9])
     network.bias.data.zero_()
-    train_epochs(network, lambda: network.bias.data.add_(1), qualities.__next__, 5, 2, "Training")
-    assert network.bias.item() == 2
+
+    def two_steps():
+        for _ in range(2):
+            network.bias.data += 1
+            yield
+
+    train_epochs(network, two_steps, qualities.__next__, 5, 2, "Training")
+    assert network.bias.item() == 3.5  # The mean of the second epoch's 3 and 4.
     assert list(qualities) == [9]
+
+
+def test_stretching_restores_the_marks_spread_but_at_most_doubles_it():
+    known, (texts, marks) = replace(task(80), dev=np.arange(80) >= 40), essays(80, seed=9)
+
+    def spread(**options):
+        model = Learner([], Settings(options=SMALL | options)).train([known])
+        return model.estimate(texts, 0).std()
+
+    assert spread(epochs=6) == pytest.approx(marks.std(), rel=0.1)
+    assert spread(epochs=1) == pytest.approx(2 * spread(epochs=1, stretch=False))

@@ -163,7 +163,7 @@ def test_a_faulty_part_is_named(options, message):
 def test_the_encoder_suits_the_language_and_is_saved(language, spec, monkeypatch):
     used = set()
 
-    def encode(essays, spec):
+    def encode(essays, spec, device):
         used.add(spec)
         return [word_counts(essay).astype(np.float16) for essay in essays]
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -71,29 +70,48 @@ def dev_agreement(groups: Sequence[tuple[Task, Rows, Floats]]) -> float:
 
 def train_epochs(
     network: nn.Module,
-    run_epoch: Callable[[], None],
+    run_epoch: Callable[[], Iterator[None]],
     judge: Callable[[], float] | None,
     epochs: int,
     patience: int,
     doing: str,
 ) -> None:
-    """Keep the epoch that `judge` likes best, or without a judge, the last."""
-    best, best_epoch, best_weights = -math.inf, 0, None
+    """Keep the epoch that `judge` likes best, or without a judge, the last.
+
+    `run_epoch` yields after each step. An epoch's weights are their mean over its steps, since
+    those at its end lean towards the last few essays.
+    """
+    weights = [parameter.data for parameter in network.parameters()]
+    latest = kept = _copies(weights)
+    best, best_epoch = -math.inf, 0
     for epoch in track(range(epochs), doing, unit="epoch"):
+        _set(weights, latest)
+        mean = _copies(latest)
         network.train()
-        run_epoch()
+        for step, _ in enumerate(run_epoch(), 1):
+            for average, current in zip(mean, weights, strict=True):
+                average.lerp_(current, 1 / step)
         network.eval()
-        if not all(weights.isfinite().all() for weights in network.parameters()):
+        if not all(average.isfinite().all() for average in mean):
             raise AnchormarkError("Training broke down. Give a lower learning_rate option.")
-        if judge:
-            with torch.no_grad():
-                quality = judge()
-            if quality > best:
-                best, best_epoch, best_weights = quality, epoch, deepcopy(network.state_dict())
-            elif epoch - best_epoch >= patience:
-                break
-    if best_weights:
-        network.load_state_dict(best_weights)
+        latest = _copies(weights)
+        _set(weights, mean)
+        with torch.no_grad():
+            quality = judge() if judge else epoch
+        if quality > best:
+            best, best_epoch, kept = quality, epoch, mean
+        elif epoch - best_epoch >= patience:
+            break
+    _set(weights, kept)
+
+
+def _copies(weights: list[Tensor]) -> list[Tensor]:
+    return [weight.clone() for weight in weights]
+
+
+def _set(weights: list[Tensor], values: list[Tensor]) -> None:
+    for weight, value in zip(weights, values, strict=True):
+        weight.copy_(value)
 
 
 def checked_fit(tasks: Sequence[Task], train: Callable[[Sequence[Task]], Model]) -> Fit:

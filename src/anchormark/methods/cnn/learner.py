@@ -1,6 +1,6 @@
 """Trains the CNN on one prompt, or adapts it from related ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -25,6 +25,10 @@ from anchormark.methods.training import (
 )
 from anchormark.pytorch import device_named
 from anchormark.representations.word_hashes import Hashes, commonest, places_in
+
+_FEWEST_TO_STRETCH = 20
+_MOST_STRETCH = 2.0
+"""So that a network that has learnt little does not have its noise blown up."""
 
 
 class Learner:
@@ -60,8 +64,7 @@ class Learner:
             network = Network(len(vocabulary), self.options)
         nn.init.constant_(network.output.bias, logit(np.clip(mean, 0.01, 0.99)))
         marker = Marker(vocabulary, network.to(self.device), tasks[0].levels, tasks[0].language)
-        self._learn(marker, tasks, self.options.epochs, self.options.learning_rate)
-        return marker
+        return self._learn(marker, tasks, self.options.epochs, self.options.learning_rate)
 
     def _fine_tuned(self, task: Task) -> Marker:
         vocabulary = np.union1d(self.source.vocabulary, self._vocabulary([task]))
@@ -69,22 +72,18 @@ class Learner:
         # A word that is new to the network starts as what it was until now: the unknown word.
         rows = [*places_in(self.source.vocabulary, vocabulary), -1]
         network.embeddings = nn.Parameter(network.embeddings.detach()[rows])
-        marker = replace(
-            self.source,
-            vocabulary=vocabulary,
-            network=network,
-            levels=task.levels,
-            language=task.language,
+        marker = Marker(vocabulary, network, task.levels, task.language)
+        return self._learn(
+            marker, [task], self.options.fine_tuning_epochs, self.options.fine_tuning_rate
         )
-        self._learn(marker, [task], self.options.fine_tuning_epochs, self.options.fine_tuning_rate)
-        return marker
 
-    def _learn(self, marker: Marker, tasks: Sequence[Task], epochs: int, rate: float) -> None:
+    def _learn(self, marker: Marker, tasks: Sequence[Task], epochs: int, rate: float) -> Marker:
         network = marker.network
         essays: list[Essay] = []
         marks: list[float] = []
         dev: list[tuple[Task, Rows, list[Essay]]] = []
-        for task, (train_rows, dev_rows) in zip(tasks, train_and_dev(tasks), strict=True):
+        splits = train_and_dev(tasks)
+        for task, (train_rows, dev_rows) in zip(tasks, splits, strict=True):
             read = {
                 row: marker.essay(*self.read(task.texts[row], task.language)) for row in task.marked
             }
@@ -95,22 +94,46 @@ class Learner:
         targets = torch.tensor(marks, device=self.device)
         optimiser = torch.optim.Adagrad(network.parameters(), rate, fused=self.device.type == "cpu")
 
-        def run_epoch() -> None:
-            for batch in torch.randperm(len(essays)).split(self.options.batch_size):
+        def run_epoch() -> Iterator[None]:
+            for batch in torch.split(torch.randperm(len(essays)), self.options.batch_size):
                 optimiser.zero_grad()
                 estimates = network([essays[row] for row in batch.tolist()])
                 torch.autograd.backward(functional.mse_loss(estimates, targets[batch]))
                 optimiser.step()
+            yield  # Only once: the mean over the steps does no better here.
 
-        def estimates_of(some: list[Essay]) -> Floats:
-            batches = [network(some[start : start + 8]) for start in range(0, len(some), 8)]
-            return np.array(torch.cat(batches).tolist())
+        def dev_outputs() -> Iterator[Floats]:
+            for _, _, some in dev:
+                batches = [network(some[start : start + 8]) for start in range(0, len(some), 8)]
+                yield np.array(torch.cat(batches).tolist())
+
+        def line(outputs: Sequence[Floats]) -> tuple[float, float]:
+            # Only the first task's dev essays are like those that the network will mark.
+            if not (self.options.stretch and dev and dev[0][0] is tasks[0]):
+                return 1.0, 0.0
+            return _matching_line(outputs[0], shares(tasks[0])[splits[0][0]])
 
         def judge() -> float:
+            outputs = list(dev_outputs())
+            slope, intercept = line(outputs)
             return dev_agreement(
-                [(task, rows, estimates_of(some) * (task.levels - 1)) for task, rows, some in dev]
+                [
+                    (task, rows, (slope * output + intercept) * (task.levels - 1))
+                    for (task, rows, _), output in zip(dev, outputs, strict=True)
+                ]
             )
 
         with seeded(self.seed, self.device):
             stop_on = judge if dev else None
             train_epochs(network, run_epoch, stop_on, epochs, self.options.patience, "Training")
+        with torch.no_grad():
+            slope, intercept = line(list(dev_outputs()))
+        return replace(marker, slope=slope, intercept=intercept)
+
+
+def _matching_line(outputs: Floats, marks: Floats) -> tuple[float, float]:
+    """Gives unseen essays the training marks' mean and spread, which squared error shrinks."""
+    if len(outputs) < _FEWEST_TO_STRETCH or outputs.std() == 0:
+        return 1.0, 0.0
+    slope = min(marks.std() / outputs.std(), _MOST_STRETCH)
+    return float(slope), float(marks.mean() - slope * outputs.mean())

@@ -15,6 +15,8 @@ from anchormark.progress import track
 from anchormark.pytorch import device_named
 from anchormark.representations.word_hashes import Hashes, hashes_of, places_in
 
+_RECORDED = ("levels", "language", "slope", "intercept")
+
 
 def hashed_sentences(text: str, language: str, longest: int) -> tuple[Hashes, Counts]:
     """Lower-cased tokens and the sentences' lengths. A long sentence is split, never cut."""
@@ -33,6 +35,9 @@ class Marker:
     network: Network
     levels: int
     language: str
+    slope: float = 1.0
+    intercept: float = 0.0
+    """These two stretch the network's output."""
 
     def essay(self, words: Hashes, lengths: Counts) -> Essay:
         return Essay(places_in(self.vocabulary, words), lengths)
@@ -52,7 +57,9 @@ class CnnModel:
         # One essay a call: a matrix product's rounding depends on its shape.
         marker = self.markers[task]
         found = [float(marker.network([self._essay(t, task)])) for t in track(texts, "Marking")]
-        return np.array(found) * (marker.levels - 1)
+        return np.array(
+            [(marker.slope * x + marker.intercept) * (marker.levels - 1) for x in found]
+        )
 
     @torch.no_grad()
     def features(self, texts: Sequence[str], task: int = 0) -> Floats:
@@ -65,7 +72,7 @@ class CnnModel:
         for task, marker in enumerate(self.markers):
             arrays[f"{task}.vocabulary"] = marker.vocabulary
             arrays |= weights_of(marker.network, f"{task}.network.")
-        tasks = [{"levels": marker.levels, "language": marker.language} for marker in self.markers]
+        tasks = [{name: getattr(marker, name) for name in _RECORDED} for marker in self.markers]
         return State({"options": asdict(self.options), "tasks": tasks}, arrays)
 
     @classmethod

@@ -78,7 +78,8 @@ class PooledConvolution(nn.Module):
 def _first_rows(counts: Counts, lengths: Counts) -> Counts:
     """The indices of the first `counts` rows of each sequence, when they lie end to end."""
     skipped = lengths - counts
-    return np.arange(counts.sum()) + np.repeat(np.cumsum(skipped) - skipped, counts)
+    rows: Counts = np.arange(counts.sum()) + np.repeat(np.cumsum(skipped) - skipped, counts)
+    return rows
 
 
 class Network(nn.Module):

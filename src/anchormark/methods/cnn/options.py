@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from anchormark.methods.requirements import Options, choice, number, whole
+from anchormark.methods.requirements import Options, choice, number, switch, whole
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ class CnnOptions(Options):
     vocabulary: int = whole(4000, most=200_000)
     sentence_length: int = whole(50)
     epochs: int = whole(50)
-    patience: int = whole(7)
+    patience: int = whole(3)
+    stretch: bool = switch(True)
     adaptation: str = choice("fine-tune", "pool")
     fine_tuning_epochs: int = whole(10)
     fine_tuning_rate: float = number(0.003, 1e-6, 1)

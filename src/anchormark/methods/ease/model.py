@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from anchormark.methods.ease.features import Features
 from anchormark.methods.protocol import Floats, Settings, State
@@ -35,10 +37,10 @@ class EaseModel:
             (marker.features.rows([self.read(text, marker.language)]) * marker.weights).sum()
             for text in track(texts, "Marking")
         ]
-        return (np.array(scaled) + 1) / 2 * (marker.levels - 1)
+        return np.array([(value + 1) / 2 * (marker.levels - 1) for value in scaled])
 
     def state(self) -> State:
-        arrays = {}
+        arrays: dict[str, NDArray[Any]] = {}
         for task, marker in enumerate(self.markers):
             named = {name: getattr(marker.features, name) for name in _FEATURE_ARRAYS}
             named |= {"weights": marker.weights, **vars(marker.features.prompt)}

@@ -1,7 +1,7 @@
 """Trains RefNet: regression first, then comparison, with one network for all prompts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -51,7 +51,9 @@ class Learner:
                 "out. Use --preset standard, or another method."
             )
         device = device_named(settings.device)
-        return cls(options, related, Reader(options.encoder), device, settings.seed)
+        return cls(
+            options, related, Reader(options.encoder, settings.device), device, settings.seed
+        )
 
     def train(self, tasks: Sequence[Task], regression: RefNetModel | None = None) -> RefNetModel:
         """`regression`, if given, was trained on these same tasks and saves doing so again."""
@@ -111,7 +113,7 @@ class _Course:
     def new_network(self) -> Network:
         with seeded(self.learner.seed, self.learner.device):
             network = Network(self.essays[0].shape[1], self.options)
-        network.standardise_on(self.essays)
+        network.scale_to(self.essays)
         return network.to(self.learner.device)
 
     def marker(self, network: Network, place: int, comparing: bool, number: int = 0) -> Marker:
@@ -176,7 +178,7 @@ class _Course:
             fused=True,
         )
 
-        def run_epoch() -> None:
+        def run_epoch() -> Iterator[None]:
             batches: list[Rows] = []
             while len(batches) < _FEWEST_STEPS:
                 batches += batches_within(groups, options.batch_size, random)
@@ -187,13 +189,14 @@ class _Course:
                     torch.autograd.backward(loss)
                     nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                     optimiser.step()
+                    yield
 
         def judge() -> float:
             results = []
             for place, (task, (_, dev)) in enumerate(zip(self.tasks, self.splits, strict=True)):
                 if len(dev):
                     marker = self.marker(network, place, comparing)
-                    essays = self._represent(network, task, dev).split(1)
+                    essays = self._represent(network, task, dev)[:, None]
                     found = [position_of(network, marker, essay) for essay in essays]
                     results.append((task, dev, np.array(found)))
             return dev_agreement(results)

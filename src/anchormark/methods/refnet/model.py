@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -100,19 +101,19 @@ class RefNetModel:
         network = self.networks[marker.network]
         for start in range(0, len(texts), _ESSAYS_AT_ONCE):
             some = texts[start : start + _ESSAYS_AT_ONCE]
-            for essay in track(
-                sentence_vectors(some, marker.language, self.options.encoder), "Marking"
-            ):
-                if essay.shape[1] != len(network.centre):
+            device = str(network.spread.device)
+            essays = sentence_vectors(some, marker.language, self.options.encoder, device)
+            for essay in track(essays, "Marking"):
+                if essay.shape[1] != len(network.spread):
                     raise AnchormarkError(
                         f"The encoder gives {essay.shape[1]} numbers a sentence, but this model "
-                        f"learnt from {len(network.centre)}. Give the encoder it was trained with."
+                        f"learnt from {len(network.spread)}. Give the encoder it was trained with."
                     )
                 # One essay a call: a matrix product's rounding depends on its shape.
                 yield network([essay])
 
     def state(self) -> State:
-        arrays = {}
+        arrays: dict[str, NDArray[Any]] = {}
         for index, network in enumerate(self.networks):
             arrays |= weights_of(network, f"network.{index}.")
         for task, marker in enumerate(self.markers):
@@ -127,7 +128,7 @@ class RefNetModel:
             "options": {
                 name: _OWN if callable(value) else value for name, value in options.items()
             },
-            "widths": [len(network.centre) for network in self.networks],
+            "widths": [len(network.spread) for network in self.networks],
             "tasks": [[m.network, m.levels, m.language] for m in self.markers],
         }
         return State(record, arrays)

@@ -12,10 +12,20 @@ from anchormark.methods.refnet.options import RefNetOptions
 from anchormark.methods.refnet.reader import Matrix
 from anchormark.methods.training import dropped_out
 
+_PADDED_LENGTH = 16
+
 
 class Average(nn.Module):
+    """If `padded`, the sum over a constant, as when all essays are padded to one length."""
+
+    def __init__(self, padded: bool) -> None:
+        super().__init__()
+        self.padded = padded
+
     def forward(self, essays: Sequence[Tensor]) -> Tensor:
-        return torch.stack([sentences.mean(dim=0) for sentences in essays])
+        return torch.stack(
+            [essay.sum(0) / (_PADDED_LENGTH if self.padded else len(essay)) for essay in essays]
+        )
 
 
 class Recurrent(nn.Module):
@@ -26,14 +36,17 @@ class Recurrent(nn.Module):
         # The input weights are a product of two matrices, so the wide one never meets padding.
         self.narrowing = nn.Linear(width, size, bias=False)
         self.layer = kind(size, size)
+        start = dict(self.layer.named_parameters())
         with torch.no_grad():  # Start by remembering: the mark depends on the whole essay.
             if kind is nn.LSTM:
-                self.layer.bias_hh_l0[size : 2 * size] = 2
+                input_gates, forget_gates, _, _ = start["bias_hh_l0"].chunk(4)
+                input_gates.fill_(-3)
+                forget_gates.uniform_(2, 7)
             else:
-                self.layer.weight_hh_l0.copy_(torch.eye(size))
-                self.layer.weight_ih_l0.mul_(0.1)
-                self.layer.bias_hh_l0.zero_()
-                self.layer.bias_ih_l0.zero_()
+                start["weight_hh_l0"].copy_(torch.eye(size))
+                start["weight_ih_l0"].mul_(0.02)
+                start["bias_hh_l0"].zero_()
+                start["bias_ih_l0"].zero_()
 
     def forward(self, essays: Sequence[Tensor]) -> Tensor:
         rows = self.narrowing(torch.cat(list(essays)))
@@ -47,13 +60,11 @@ class Recurrent(nn.Module):
 
 
 class Network(nn.Module):
-    centre: Tensor
     spread: Tensor
 
     def __init__(self, width: int, options: RefNetOptions) -> None:
         super().__init__()
         self.dropout = options.dropout
-        self.register_buffer("centre", torch.zeros(width))
         self.register_buffer("spread", torch.ones(width))
         self.backbone = _backbone(width, options)
         size = _output_size(self.backbone, width)
@@ -65,20 +76,20 @@ class Network(nn.Module):
         self.as_second = nn.Linear(size, options.head_size, bias=False)
         self.verdict = nn.Linear(options.head_size, 2)
 
-    def standardise_on(self, essays: Sequence[Matrix]) -> None:
-        count = sum(map(len, essays))
-        mean = sum(essay.sum(axis=0, dtype=float) for essay in essays) / count
-        variance = sum(((essay - mean) ** 2).sum(axis=0) for essay in essays) / count
-        self.centre.copy_(torch.tensor(mean))
-        self.spread.copy_(torch.tensor(np.where(variance > 0, np.sqrt(variance), 1)))
+    def scale_to(self, essays: Sequence[Matrix]) -> None:
+        """Give each dimension a mean square of one. Centring would hide the sentences' number."""
+        squares = sum(np.square(essay, dtype=np.float32).sum(axis=0) for essay in essays)
+        spread = np.sqrt(squares / sum(map(len, essays)))
+        self.spread.copy_(torch.tensor(np.where(spread > 0, spread, 1)))
 
     def forward(self, essays: Sequence[Matrix]) -> Tensor:
         """A representation of each essay."""
-        rows = torch.from_numpy(np.concatenate(essays)).to(self.centre)
-        rows = rows.sub_(self.centre).div_(self.spread)
+        rows = torch.from_numpy(np.concatenate(essays)).to(self.spread).div_(self.spread)
         if self.training:
             rows = dropped_out(rows, self.dropout)
-        representations: Tensor = self.backbone(list(rows.split([len(essay) for essay in essays])))
+        representations: Tensor = self.backbone(
+            list(torch.split(rows, [len(essay) for essay in essays]))
+        )
         return representations
 
     def regress(self, representations: Tensor) -> Tensor:
@@ -105,7 +116,7 @@ def _backbone(width: int, options: RefNetOptions) -> nn.Module:
             )
         return built
     if options.backbone == "average":
-        return Average()
+        return Average(options.average == "padded")
     return Recurrent(nn.LSTM if options.backbone == "lstm" else nn.RNN, width, options.hidden_size)
 
 

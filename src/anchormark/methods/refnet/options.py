@@ -25,6 +25,7 @@ class RefNetOptions(Options):
         "an EncoderSpec or a function from sentences to vectors, in Python",
         lambda value: callable(value) or isinstance(value, EncoderSpec),
     )
+    average: str = choice("padded", "exact")
     objective: str = choice("comparison", "regression")
     transfer: bool = switch(True)
     fine_tune: bool = switch(True)
@@ -32,7 +33,7 @@ class RefNetOptions(Options):
     anchors_per_mark: int = whole(50)
     hidden_size: int = whole(64)
     head_size: int = whole(128)
-    dropout: float = number(0.3, 0, 0.95)
+    dropout: float = number(0.7, 0, 0.95)
     batch_size: int = whole(48, least=4, most=512)
     learning_rate: float = number(0.001, 1e-6, 1)
     weight_decay: float = number(0.1, 0, 100)

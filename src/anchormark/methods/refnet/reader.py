@@ -18,11 +18,11 @@ Matrix = NDArray[np.floating[Any]]
 
 
 def sentence_vectors(
-    texts: Sequence[str], language: str, encoder: EncoderSpec | OwnEncoder
+    texts: Sequence[str], language: str, encoder: EncoderSpec | OwnEncoder, device: str
 ) -> list[Matrix]:
     essays = [sentences(text, language) or [text] for text in texts]
     if isinstance(encoder, EncoderSpec):
-        return list(piece_vectors(essays, encoder))
+        return list(piece_vectors(essays, encoder, device))
     return [_encoded(essay, encoder) for essay in track(essays, "Reading")]
 
 
@@ -41,10 +41,11 @@ class Reader:
     """Encodes each essay once, however many networks learn from it."""
 
     encoder: EncoderSpec | OwnEncoder
+    device: str
     _known: dict[tuple[str, str], Matrix] = field(default_factory=dict)
 
     def read(self, texts: Sequence[str], language: str) -> list[Matrix]:
         if new := [text for text in texts if (text, language) not in self._known]:
-            vectors = sentence_vectors(new, language, self.encoder)
+            vectors = sentence_vectors(new, language, self.encoder, self.device)
             self._known.update(zip(((text, language) for text in new), vectors, strict=True))
         return [self._known[text, language] for text in texts]
