@@ -26,7 +26,7 @@ from benchmarks.fairness import COLUMNS
 from benchmarks.results import figure, remembered, table_head, table_row
 from benchmarks.tampering import PADDINGS, PROMPT_PASTED, REPLACEMENTS, Materials
 
-SETTINGS = {"a class of 30": (25, 30), "25 marks": (25, None), "all marks": (None, None)}
+SETTINGS = {"25 marks": (25, 30), "all marks": (None, None)}
 """How many essays are marked, and how many are seen in all: a small class is the hardest case."""
 MOST_WITH_A_PROMPT = 250
 """A prompt changes the text of the essays that quote it, and each must then be encoded anew."""
@@ -85,8 +85,6 @@ def tamper(unit, corpus, setting, count, arguments):
     materials = materials_for(unit, corpus, arguments)
     plain, found = scorer_for(unit, setting, arguments), {}
     for kind, tampering in (PADDINGS | REPLACEMENTS).items():
-        if arguments.kinds not in kind:
-            continue
         scorer = plain
         if kind == PROMPT_PASTED:
             if not materials.prompt:
@@ -106,10 +104,10 @@ def tampered(arguments, piece):
         units = units_of(corpus, arguments.data)
         count = -(-arguments.essays // len(units))
         cells = defaultdict(list)
-        for setting in arguments.settings:
+        for setting in SETTINGS:
             found = [
                 piece(
-                    f"{arguments.preset}/{corpus}-{unit.name}-{setting}-{count}{arguments.kinds}",
+                    f"{arguments.preset}/{corpus}-{unit.name}-{setting}-{count}",
                     partial(tamper, unit, corpus, setting, count, arguments),
                 )
                 for unit in units
@@ -118,9 +116,7 @@ def tampered(arguments, piece):
                 gained, held = np.array([own[kind] for own in found]).T
                 worst = f" ({gained.max():.0%})" * (len(units) > 1)
                 cells[kind] += [f"{gained.mean():.1%}{worst}", f"{held.mean():.0%}"]
-        heads = [
-            f"{head}, {setting}" for setting in arguments.settings for head in ("Gains", "Held")
-        ]
+        heads = [f"{head}, {setting}" for setting in SETTINGS for head in ("Gains", "Held")]
         print(table_head([f"{corpus}: {count * len(units)} essays a kind", *heads]))
         print(*(table_row([kind, *own]) for kind, own in cells.items()), sep="\n")
 
@@ -142,7 +138,7 @@ def with_and_without_guards(unit, setting, arguments):
 def agreement(arguments, piece):
     weak = ["Weakest tenth's place on the scale", "Without guards", "By the raters"]
     print(table_head(["ASAP", "QWK", "Without guards", *weak]))
-    for setting in arguments.settings:
+    for setting in SETTINGS:
         found = [
             piece(
                 f"{arguments.preset}/{unit.name}-{setting}",
@@ -171,7 +167,7 @@ def screened(unit, corpus, setting, arguments, piece):
 def honest(arguments, piece):
     print(table_head(["Corpus", "Setting", "Essays", "Held", "Weakest tenth held", "Cut"]))
     for corpus in arguments.corpora or CORPORA:
-        for setting in arguments.settings:
+        for setting in SETTINGS:
             shares, essays = [], 0
             for unit in units_of(corpus, arguments.data):
                 judged, held, cut = screened(unit, corpus, setting, arguments, piece)
@@ -186,9 +182,9 @@ def honest(arguments, piece):
 def subgroups(arguments, piece):
     """Only ELLIPSE's test essays have demographics."""
     (unit,) = units_of("ellipse", arguments.data)
-    found = [screened(unit, "ellipse", setting, arguments, piece) for setting in arguments.settings]
+    found = [screened(unit, "ellipse", setting, arguments, piece) for setting in SETTINGS]
     outcomes = [outcome for _, *own in found for outcome in own]
-    heads = [f"{head}, {setting}" for setting in arguments.settings for head in ("Held", "Cut")]
+    heads = [f"{head}, {setting}" for setting in SETTINGS for head in ("Held", "Cut")]
     print(table_head(["Group", "Essays", *heads]))
     for column, title in COLUMNS.items():
         names = np.array([unit.rows[row].get(column, "") for row in found[0][0]])
@@ -209,8 +205,6 @@ def main():
     parser.add_argument("--corpora", nargs="+", choices=CORPORA)
     parser.add_argument("--preset", choices=("standard", "fast"), default="standard")
     parser.add_argument("--essays", type=int, default=160, help="to tamper with, for each kind")
-    parser.add_argument("--kinds", default="", help="only those whose names hold this text")
-    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     parser.add_argument("--on", choices=("test", "dev"), default="test", help="choose on dev")
     parser.add_argument("--runs", type=Path, default=Path("runs/gaming"))
     arguments = parser.parse_args()
