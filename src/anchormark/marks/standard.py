@@ -75,9 +75,8 @@ class Standard:
     def result(self, position: float | None, flags: Sequence[Flag] = ()) -> Result:
         if position is None:
             return Result(None, None, None, None, "held", tuple(flags), review=1.0)
-        unsure = self._beyond_the_marks(position) or (
-            self.lopsided and self.lopsided.flag(position)
-        )
+        leaning = self.lopsided.flag(position) if self.lopsided else None
+        unsure = self._beyond_the_marks(position) or leaning
         flags = (*flags, *filter(None, (self.doubt, unsure)))
         scale = self.scale
         if scale is None:

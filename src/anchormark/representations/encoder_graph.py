@@ -19,7 +19,7 @@ class _Graph:
     def __init__(self, folder: Path) -> None:
         self.config = json.loads((folder / "config.json").read_text("utf-8"))
         self.file: Any = safe_open(folder / "model.safetensors", "np")
-        self.stored: list[str] = self.file.keys()
+        self.stored: list[str] = self.file.keys()  # type: ignore[no-untyped-call]
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
 
