@@ -6,7 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 from anchormark.example import CLASS_FILE
@@ -36,7 +36,7 @@ def client(folder):
     ):
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline().decode())[0]
-            with httpx.Client(base_url=address, headers=AUTHORISED, timeout=60) as client:
+            with httpx2.Client(base_url=address, headers=AUTHORISED, timeout=60) as client:
                 yield client
         finally:
             server.terminate()
@@ -89,8 +89,8 @@ def test_a_full_queue_asks_to_retry_and_loses_nothing(example, fast_scorer, monk
     monkeypatch.setattr(Scorer, "mark", lambda *given: may_mark.wait(60) and mark(*given))
 
     async def crowd():
-        transport = httpx.ASGITransport(create_app(fast_scorer, TOKEN))
-        async with httpx.AsyncClient(transport=transport, headers=AUTHORISED) as client:
+        transport = httpx2.ASGITransport(create_app(fast_scorer, TOKEN))
+        async with httpx2.AsyncClient(transport=transport, headers=AUTHORISED) as client:
             bodies = ({"essays": [{"text": text}]} for text in texts)
             posts = (client.post("http://service/v1/score", json=body) for body in bodies)
             tasks = [asyncio.create_task(post) for post in posts]
