@@ -105,3 +105,11 @@ def test_a_command_loads_only_what_it_needs(arguments, unwanted):
     code = f"import sys; from anchormark.cli import main; main({arguments}); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert unwanted.isdisjoint(done.stdout.splitlines()[-1].split())
+
+
+def test_a_scale_may_start_below_zero(run, example, tmp_path):
+    rows = [row | {"mark": row["mark"] and int(row["mark"]) - 3} for row in example.rows]
+    table, output = write_csv(tmp_path / "class.csv", rows), tmp_path / "marks.csv"
+    assert run("score", table, "--scale", "-2:3", "--preset", "fast", "-o", output)[0] == 0
+    given = {row["mark"] for row in read_csv(output) if row["source"] == "model"}
+    assert {"-1", "0", "1"} <= given

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -42,7 +43,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     parser = _parser()
-    arguments = parser.parse_args(argv)
+    # argparse would take the scale -2:2 for an option.
+    words = re.sub(
+        r"--scale\0(?=-\d)", "--scale=", "\0".join(sys.argv[1:] if argv is None else argv)
+    )
+    arguments = parser.parse_args(words.split("\0") if words else [])
     try:
         if "run" in arguments:
             arguments.run(arguments)
