@@ -43,9 +43,13 @@ def figures(answer, truth, scale):
     if answer is None:
         return {"qwk": 0.0, "held": 1.0, "distrusted": 1.0}
     known = ~np.isnan(truth)
-    truth = np.array([scale.mark(scale.position_of_value(value)) for value in truth[known]])
-    estimates = [scale.worst if e is None else e for e in answer["estimate"]]
-    marks = np.array([scale.mark(scale.position_of_value(e)) for e in estimates])[known]
+    estimates = np.nan_to_num(np.array(answer["estimate"], float), nan=scale.worst)
+    truth, marks = (
+        scale.value(
+            np.floor(scale.position_of_value(values[known]) + 0.5).clip(0, scale.levels - 1)
+        )
+        for values in (truth, estimates)
+    )
     found = {"qwk": np.nan_to_num(qwk(truth, marks))}
     if "range" in answer:
         low, high = np.array(answer["range"], float)[known].T

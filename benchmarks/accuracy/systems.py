@@ -7,6 +7,8 @@ import numpy as np
 import anchormark
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.scale import Scale
+from anchormark.methods import length
+from anchormark.methods.protocol import Settings, Task
 
 
 @dataclass(frozen=True)
@@ -21,18 +23,16 @@ class Problem:
     """If not, the columns are independent draws that only share one reading of the essays."""
 
 
-def product(method="referee", preset="standard"):
+def referee(preset):
     def run(problem):
-        apart = method == "referee" and not problem.are_traits
         scorer = anchormark.fit(
             problem.texts,
             problem.columns,
             scale=problem.scales,
-            method=method,
             preset=preset,
-            related=problem.related if method == "referee" else (),
+            related=problem.related,
             between_steps=True,
-            options={"share_traits": False} if apart else None,
+            options={"share_traits": problem.are_traits},
         )
         return {
             name: {
@@ -45,6 +45,17 @@ def product(method="referee", preset="standard"):
         }
 
     return run
+
+
+def length_only(problem):
+    """The method `length` on the essays as they are, with no screen."""
+    answers = {}
+    for name, marks in problem.columns.items():
+        if np.isnan(marks).all():
+            raise anchormark.AnchormarkError("Length alone gives no marks without marks.")
+        model = length.fit([Task(problem.texts, marks, 0)], [], Settings()).model
+        answers[name] = {"estimate": model.estimate(problem.to_score, 0).tolist()}
+    return answers
 
 
 def tuned_tfidf_ridge(problem):
@@ -77,8 +88,8 @@ def _ridge(problem, known, new):
 
 
 SYSTEMS = {
-    "referee": product(),
-    "fast": product(preset="fast"),
-    "length": product("length"),
+    "referee": referee("standard"),
+    "fast": referee("fast"),
+    "length": length_only,
     "tfidf": tuned_tfidf_ridge,
 }
