@@ -54,6 +54,12 @@ DONG_ZHANG_TABLE_5 = {
     ),
     "cnn": ((546, 569, 563, 559), (628, 656, 659, 662), (647, 700, 714, 750), (570, 590, 568, 587)),
 }
+_VARIANTS = {
+    "refnet": "RefNet",
+    "no-transfer": "no transfer learning",
+    "no-dropping": "no pairs dropped",
+    "no-fine-tuning": "no fine-tuning",
+}
 _HUMAN = "Rater against rater"
 
 
@@ -87,7 +93,7 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def _label(name: str) -> str:
     backbone, _, head = name.partition("-")
-    return NAMES.get(name) or f"{NAMES[backbone]}, {head.replace('refnet', 'RefNet')}"
+    return NAMES.get(name) or f"{NAMES[backbone]}, {_VARIANTS.get(head, head)}"
 
 
 def _human_row(prompts: dict[str, Prompt]) -> list[str]:
