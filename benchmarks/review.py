@@ -16,7 +16,6 @@ from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
 from anchormark.marks.agreement import qwk
 from anchormark.marks.near_copies import NearCopies
-from anchormark.marks.review import review_class
 from anchormark.marks.welfare import welfare_statement
 from benchmarks.corpora import CORPORA, asap
 from benchmarks.results import figure, remembered, table_head, table_row
@@ -35,7 +34,7 @@ def drawn(unit, draw, on):
 
 def reviewed(scorer, texts, marks=None):
     essays = collection_of(texts, marks)
-    return review_class(essays, scorer.mark(essays), scorer)["mark"]
+    return scorer.review(essays)["mark"]
 
 
 def remark(unit, draw, arguments):

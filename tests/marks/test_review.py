@@ -11,13 +11,13 @@ from anchormark import fit
 from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
 from anchormark.marks.near_copies import NearCopies
-from anchormark.marks.review import ClassReview, review_class
+from anchormark.marks.review import ClassReview
 from anchormark.marks.welfare import welfare_statement
 
 
 def reviewed(scorer, texts, marks=None, ids=None):
     essays = collection_of(texts, marks, ids=ids)
-    return review_class(essays, scorer.mark(essays), scorer)["mark"]
+    return scorer.review(essays)["mark"]
 
 
 def flagged(results, code):
@@ -94,6 +94,14 @@ def test_welfare_comes_first_even_on_a_marked_essay_or_in_text_left_out(fast_sco
     assert (results[marked].mark, results[marked].source) == (example.marks[marked], "marker")
 
 
+def test_score_and_explain_alone_report_welfare_and_the_class_pass_keeps_it(fast_scorer, example):
+    text = example.texts[1] + " My father hits me."
+    for result in (*fast_scorer.score([text]), fast_scorer.explain(text).result):
+        assert ([flag.code for flag in result.flags], result.review) == (["welfare"], 2)
+    for result in reviewed(fast_scorer, [text, text]):
+        assert [flag.code for flag in result.flags] == ["welfare", "near-copy"]
+
+
 def test_a_slip_is_pointed_out_and_kept(example):
     best = example.marks.index(6)
     marks = [1 if row == best else mark for row, mark in enumerate(example.marks)]
@@ -119,7 +127,7 @@ def test_near_copies_name_each_other(fast_scorer, example):
 
 
 def test_a_copy_in_a_later_batch_names_the_earlier_essay(fast_scorer, example):
-    review = ClassReview(fast_scorer)
+    review = ClassReview(fast_scorer.standards, fast_scorer.prompt_of)
     for ids, texts in ((["a", "b"], example.texts[1:3]), (["c"], example.texts[2:3])):
         essays = collection_of(texts, ids=ids)
         results = review.add(essays, fast_scorer.mark(essays))["mark"]
@@ -153,7 +161,9 @@ def test_a_mark_at_odds_with_the_length_moves_up_the_list(fast_scorer, example):
     essays = collection_of(example.texts[1:2])
     (result,) = fast_scorer.mark(essays)["mark"]
     reviews = [
-        review_class(essays, {"mark": [replace(result, estimate=e, review=0.2)]}, fast_scorer)
+        ClassReview(fast_scorer.standards, fast_scorer.prompt_of).add(
+            essays, {"mark": [replace(result, estimate=e, review=0.2)]}
+        )
         for e in (result.estimate, result.estimate - 3)
     ]
     fitting, at_odds = (each["mark"][0].review for each in reviews)

@@ -23,7 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from anchormark import fit, read_essays
     from anchormark.files.atomic import check_writable
-    from anchormark.marks.review import review_class
     from anchormark.outputs.summary import Tally, describe_scorer
     from anchormark.outputs.table import check_format, write_marks
 
@@ -33,7 +32,7 @@ def run(arguments: Namespace) -> None:
     say([f'The prompt: "{example.PROMPT}"', "The essays are model-written and model-labelled.", ""])
     essays = read_essays(example.CLASS_FILE)
     scorer = fit(essays, scale=example.SCALE, preset=arguments.preset)
-    results = review_class(essays, scorer.mark(essays), scorer)
+    results = scorer.review(essays)
     table = ["id   mark  estimate  range"]
     for essay, result in zip(essays.essays, results["mark"], strict=True):
         if result.source == "model":

@@ -26,13 +26,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from dataclasses import replace
 
-    from anchormark.marks.review import review_class
     from anchormark.outputs.explanation_text import REASONS_LIMITS, explanation_lines
 
     collection, scorer = essays_and_scorer(arguments)
     essay = _find(collection, arguments.essay)
     alone = replace(collection, essays=(essay,))
-    explained = scorer.explain_all(alone, review_class(alone, scorer.mark(alone), scorer))
+    explained = scorer.explain_all(alone, scorer.review(alone))
     lines = []
     for trait, (explanation,) in explained.items():
         lines += [f"Essay {essay.id}" + f", {trait}" * (len(explained) > 1)]

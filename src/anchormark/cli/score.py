@@ -70,7 +70,6 @@ def run(arguments: Namespace) -> None:
 
 def _score_class(arguments: Namespace) -> tuple["Collection", "Scorer", "dict[str, list[Result]]"]:
     from anchormark.files.atomic import check_writable
-    from anchormark.marks.review import review_class
 
     if arguments.report:
         from anchormark.outputs.class_report import write_class_report
@@ -79,7 +78,7 @@ def _score_class(arguments: Namespace) -> tuple["Collection", "Scorer", "dict[st
         check_html_name(arguments.report)
         check_writable(arguments.report, input_paths(arguments))
     collection, scorer = essays_and_scorer(arguments)
-    results = review_class(collection, scorer.mark(collection), scorer)
+    results = scorer.review(collection)
     _write(arguments.output, scorer, [(collection, results)])
     if arguments.report:
         write_class_report(arguments.report, collection, scorer, results)
@@ -105,7 +104,7 @@ def _score_in_batches(arguments: Namespace) -> None:
     else:
         batches = stream_essays(arguments.essays, columns, arguments.marks, need_marks=False)
         marked = ((essays, scorer.mark(essays)) for essays in batches)
-    review = ClassReview(scorer)
+    review = ClassReview(scorer.standards, scorer.prompt_of)
     reviewed = ((essays, review.add(essays, results)) for essays, results in marked)
     _write(arguments.output, scorer, track(reviewed, "Thousands marked", unit=""))
 

@@ -112,9 +112,9 @@ class Trend:
         return min(max(self.intercept + self.slope * position, self.least), self.most)
 
 
-def measure(text: str, language: str) -> dict[str, float]:
-    columns = surface_features(Tokenised.of([text]), language)
-    return {name: float(columns[name][0]) for name in _MEASURES}
+def measure(texts: Sequence[str], language: str) -> list[dict[str, float]]:
+    columns = surface_features(Tokenised.of(texts), language)
+    return [{name: float(columns[name][row]) for name in _MEASURES} for row in range(len(texts))]
 
 
 def measure_sample(task: Task) -> dict[str, Floats]:

@@ -1,7 +1,7 @@
 """A finished scorer: marks, compares, saves and loads, whatever its method."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -16,6 +16,7 @@ from anchormark.marks.explanation import Explanation, explanation_of
 from anchormark.marks.model_file import Manifest, read_model, refusing_damage, write_model
 from anchormark.marks.reasons import measure
 from anchormark.marks.result import Flag, Result
+from anchormark.marks.review import ClassReview, flag_welfare
 from anchormark.marks.screening import Screen, Screened
 from anchormark.marks.standard import Standard
 from anchormark.methods.protocol import Model, Settings, State
@@ -79,22 +80,12 @@ class Scorer:
     def mark(self, collection: Collection) -> dict[str, list[Result]]:
         """Each trait's results for a collection. A mark that a person gave is kept as it is."""
         essays = collection.essays
-        by_prompt = defaultdict(list)
-        for row, essay in enumerate(essays):
-            by_prompt[self.prompt_of(essay)].append(row)
         unlearnt = Flag(
             "unlearnt", "No essay on this prompt was marked for this", holds=True, shared=True
         )
         blank = Result(None, None, None, None, "held", (unlearnt,))
         results = {trait: [blank] * len(essays) for trait in self.traits}
-        batches = [
-            (prompt, rows[start : start + _ESSAYS_PER_BATCH])
-            for prompt, rows in by_prompt.items()
-            for start in range(0, len(rows), _ESSAYS_PER_BATCH)
-        ]
-        for prompt, rows in track(batches, "Marking", unit="batch"):
-            batch = [essays[row] for row in rows]
-            screened = self.screen(batch, prompt)
+        for prompt, rows, screened in self._screened_batches(essays, "Marking"):
             for task, standard in enumerate(self.standards):
                 if standard.prompt != prompt:
                     continue
@@ -103,7 +94,12 @@ class Scorer:
                     results[standard.trait][row] = _with_own_mark(
                         result, essays[row], column, standard
                     )
+        flag_welfare(essays, results)
         return results
+
+    def review(self, collection: Collection) -> dict[str, list[Result]]:
+        """`mark`, then the checks across the class: near-copies and the marker's slips."""
+        return ClassReview(self.standards, self.prompt_of).add(collection, self.mark(collection))
 
     def explain(
         self, text: str, *, prompt: str | None = None, trait: str | None = None
@@ -118,13 +114,16 @@ class Scorer:
         """Each trait's explanations. Pass what `mark` returned, so as not to mark again."""
         results = results or self.mark(collection)
         standards = {(standard.prompt, standard.trait): standard for standard in self.standards}
-        explained: dict[str, list[Explanation]] = {trait: [] for trait in results}
-        for row, essay in enumerate(track(collection.essays, "Explaining")):
-            prompt = self.prompt_of(essay)
-            measured = measure(self.screen([essay], prompt)[0].text, self.screens[prompt].language)
+        essays = collection.essays
+        explained = {trait: list(map(Explanation, own)) for trait, own in results.items()}
+        for prompt, rows, screened in self._screened_batches(essays, "Explaining"):
+            measured = measure([found.text for found in screened], self.screens[prompt].language)
             for trait, own in results.items():
                 standard = standards.get((prompt, trait))
-                explained[trait].append(explanation_of(own[row], measured, standard, essay.id))
+                for row, values in zip(rows, measured, strict=True):
+                    explained[trait][row] = explanation_of(
+                        own[row], values, standard, essays[row].id
+                    )
         return explained
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
@@ -142,6 +141,20 @@ class Scorer:
         state = self.model.state()
         manifest = Manifest(self.method, state.record, self.standards, self.screens)
         write_model(Path(path), manifest, state.arrays)
+
+    def _screened_batches(
+        self, essays: Sequence[Essay], doing: str
+    ) -> Iterator[tuple[str, list[int], list[Screened]]]:
+        by_prompt = defaultdict(list)
+        for row, essay in enumerate(essays):
+            by_prompt[self.prompt_of(essay)].append(row)
+        batches = [
+            (prompt, rows[start : start + _ESSAYS_PER_BATCH])
+            for prompt, rows in by_prompt.items()
+            for start in range(0, len(rows), _ESSAYS_PER_BATCH)
+        ]
+        for prompt, rows in track(batches, doing, unit="batch"):
+            yield prompt, rows, self.screen([essays[row] for row in rows], prompt)
 
     def _results(self, screened: list[Screened], task: int) -> list[Result]:
         texts = [found.text for found in screened if found.text]

@@ -10,7 +10,7 @@ from anchormark.essays.collection import Collection, Essay
 from anchormark.marks import welfare
 from anchormark.marks.explanation import Explanation
 from anchormark.marks.result import Flag, Result
-from anchormark.marks.review import REVIEW_OF, Results, review_class
+from anchormark.marks.review import REVIEW_OF, Results
 from anchormark.marks.scorer import Scorer
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, sections
 from anchormark.outputs.html import render, write_text
@@ -66,8 +66,8 @@ class _Row:
 
 
 def class_report(collection: Collection, scorer: Scorer, results: Results | None = None) -> str:
-    """One self-contained HTML page. `results` are `review_class`'s, which is run if absent."""
-    results = results or review_class(collection, scorer.mark(collection), scorer)
+    """One self-contained HTML page. `results` are `scorer.review`'s, which is run if absent."""
+    results = results or scorer.review(collection)
     explained = scorer.explain_all(collection, results)
     rows = [
         _Row(at + 1, essay, {trait: own[at] for trait, own in explained.items()})

@@ -5,7 +5,7 @@ from collections import deque
 
 from anchormark.essays.collection import Collection
 from anchormark.marks.result import Result
-from anchormark.marks.review import review_class
+from anchormark.marks.review import ClassReview
 from anchormark.marks.scorer import Scorer
 
 Results = dict[str, list[Result]]
@@ -44,10 +44,9 @@ class Batcher:
         columns = {trait: iter(own) for trait, own in self._scorer.mark(everything).items()}
         # Near-copies are sought within a request, so that no client learns of another's essays.
         return [
-            review_class(
+            ClassReview(self._scorer.standards, self._scorer.prompt_of).add(
                 each,
                 {trait: [next(column) for _ in each.essays] for trait, column in columns.items()},
-                self._scorer,
             )
             for each in requests
         ]

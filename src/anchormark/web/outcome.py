@@ -13,7 +13,7 @@ from anchormark.marks.explanation import Explanation
 from anchormark.marks.learning import learn
 from anchormark.marks.pairing import next_pair
 from anchormark.marks.result import Flag, Result
-from anchormark.marks.review import REVIEW_OF, review_class
+from anchormark.marks.review import REVIEW_OF
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
 from anchormark.marks.suggestions import Candidates, has_a_place, learn_so_far, marked_ids
@@ -165,7 +165,7 @@ def outcome_of(state: State, related: Sequence[Collection], preset: str) -> Outc
         # Marking and reviewing must go on, as they may be the remedy.
         unmarked = tuple(replace(essay, marks={}) for essay in collection.essays)
         scorer, obstacle = learn(replace(collection, essays=unmarked), choices), str(error)
-    learnt = review_class(collection, scorer.mark(collection), scorer)
+    learnt = scorer.review(collection)
     if state.marked:
         learnt = {trait: list(map(_marks_set_aside, own)) for trait, own in learnt.items()}
     results = {
