@@ -12,6 +12,7 @@ from typing import Any
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.reading import Columns, stream_essays
+from anchormark.files.scratch import FirstPlaces
 from anchormark.marks.result import Result
 from anchormark.marks.scorer import load
 
@@ -116,23 +117,22 @@ def mark_on_cluster(
 
 def _checked(batches: Iterator[Any]) -> Iterator[tuple[Collection, dict[str, list[Result]]]]:
     """What one reader checks within a file, across the shards."""
-    seen: set[str] = set()
-    headers = None
+    first_places, earlier, headers = FirstPlaces(), 0, None
     for batch in batches:
         if isinstance(batch, AnchormarkError):
             raise batch
         collection, results = batch
         essays = collection.essays
         if collection.numbered:
-            essays = tuple(replace(e, id=str(n)) for n, e in enumerate(essays, len(seen) + 1))
+            essays = tuple(replace(e, id=str(n)) for n, e in enumerate(essays, earlier + 1))
         headers = set(essays[0].cells) if headers is None else headers
         if headers != set(essays[0].cells):
             raise AnchormarkError(f"{collection.name}: give every shard the same columns.")
-        for essay in essays:
-            if essay.id in seen:
+        for place, essay in enumerate(essays, earlier):
+            if first_places.of(essay.id, place) != place:
                 raise AnchormarkError(
                     f"{essay.where}: the id '{essay.id}' is also in an earlier shard. Give each "
                     "essay its own id."
                 )
-            seen.add(essay.id)
+        earlier += len(essays)
         yield replace(collection, essays=essays), results

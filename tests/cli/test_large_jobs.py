@@ -120,3 +120,12 @@ def test_a_killed_worker_loses_and_doubles_no_row(job, cluster):
         ids += [essay.id for essay in essays.essays]
     assert killed
     assert ids == [f"{n:05}" for n in range(2400)]
+
+
+def test_an_id_repeated_in_a_later_batch_is_refused(job, run, tmp_path):
+    rows = read_csv(job / "all.csv")[:1100]
+    write_csv(tmp_path / "in.csv", [*rows, rows[7]])
+    options = ["--model", job / "model", "-o", tmp_path / "marks.csv"]
+    status, said = run("score", tmp_path / "in.csv", *options)
+    assert (status, "row 1102: the id '00007' is also in row 9" in said) == (1, True)
+    assert not (tmp_path / "marks.csv").exists()

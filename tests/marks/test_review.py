@@ -138,11 +138,13 @@ def test_short_answers_that_agree_are_not_copies():
     assert NearCopies().add(["a", "b", "c"], ["The cell wall is rigid."] * 2 + [""]) == {}
 
 
-def test_copies_are_still_found_after_the_index_has_grown():
+def test_copies_are_found_in_every_earlier_batch():
     index = NearCopies()
     texts = [made_up(seed, 50) for seed in range(2600)]
     assert index.add([str(row) for row in range(len(texts))], texts) == {}
     assert index.add(["x", "y"], [texts[3], reworded(texts[2555], 25)]) == {0: "3", 1: "2555"}
+    assert index.add(["\ud800"], [made_up(-5000)]) == index.add(["short"], ["Bees."]) == {}
+    assert index.add(["p", "q"], [made_up(-5000), texts[700]]) == {0: "\ud800", 1: "700"}
 
 
 @settings(max_examples=30)

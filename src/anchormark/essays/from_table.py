@@ -12,6 +12,7 @@ from anchormark.essays.columns import Columns, Recogniser
 from anchormark.files import limits
 from anchormark.files.documents import tidy_paragraphs
 from anchormark.files.rows import Row, Table, plain, quoted
+from anchormark.files.scratch import FirstPlaces
 
 ROWS_JUDGED = 1000
 _ESSAYS_PER_BATCH = 1000
@@ -63,7 +64,7 @@ class _RowReader:
         summary = columns_taken(table, self.id, self.text, self.prompt, marks)
         # By kind, so that each thing is said once.
         self.notes = {note: note for note in (*table.notes, summary, *recogniser.notes)}
-        self.row_of_id: dict[str, int] = {}
+        self.row_of_id, self.essays_read = FirstPlaces(), 0
 
     def is_essay(self, row: Row) -> bool:
         """An empty essay keeps its row, but a total or a line of units is not one."""
@@ -97,13 +98,14 @@ class _RowReader:
         )
 
     def _id(self, row: Row, where: str) -> str:
-        id_ = str(len(self.row_of_id) + 1) if self.id is None else row.cells[self.id].strip()
+        self.essays_read += 1
+        id_ = str(self.essays_read) if self.id is None else row.cells[self.id].strip()
         if not id_:
             id_ = f"row {row.number}"
             self.notes.setdefault("blank", f"A blank id became its row's number, as in {where}.")
-        if self.row_of_id.setdefault(id_, row.number) != row.number:
+        if (first := self.row_of_id.of(id_, row.number)) != row.number:
             raise AnchormarkError(
-                f"{where}: the id {quoted(id_)} is also in row {self.row_of_id[id_]}. Give each "
+                f"{where}: the id {quoted(id_)} is also in row {first}. Give each "
                 "essay its own id, or name another id column with --id."
             )
         if id_.count(" ") >= _MOST_WORDS_IN_AN_ID:

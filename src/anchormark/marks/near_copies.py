@@ -1,12 +1,16 @@
 """Finds essays that share most of their wording, by MinHash (Broder 1997) and banding."""
 
+import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.essays.segmenting import is_word
+from anchormark.files.scratch import Scratch, as_blob
 from anchormark.marks.screening.wording import MIXER
 from anchormark.representations.tokenised import Tokenised
 
@@ -19,66 +23,103 @@ _ESSAYS_PER_BLOCK = 500
 _ORDERINGS = np.array([zlib.crc32(b"%d" % n) | 1 for n in range(_BANDS * _ROWS)], np.uint32)
 
 Signatures = NDArray[np.uint16]
+Numbers = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class _Batch:
+    """Each band leads to the first essay that had it, and to no other, so work is linear."""
+
+    ids: list[str]
+    signatures: Signatures
+    bands: Numbers
+    """The different ones, in order."""
+    first_with: Numbers
+    band_of: Numbers
+    """A row for each essay, of places in `bands`."""
+
+    @classmethod
+    def of(cls, ids: list[str], signatures: Signatures) -> "_Batch":
+        keys = np.arange(_BANDS)
+        for row in np.split(signatures, _ROWS, axis=1):
+            keys = (keys << 16) | row
+        bands, first, band_of = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+        return cls(ids, signatures, bands, first // _BANDS, band_of.reshape(-1, _BANDS))
+
+    def alike(self, leads: Numbers, others: Signatures) -> Iterator[tuple[int, int, float]]:
+        """Each essay with the others that it resembles. `leads` has one, or -1, for each band."""
+        for start in range(0, len(self.ids), _ESSAYS_PER_BLOCK):
+            led_to = np.sort(leads[self.band_of[start : start + _ESSAYS_PER_BLOCK]])
+            own, column = np.nonzero(np.diff(led_to, prepend=-1))
+            own, other = start + own, led_to[own, column]
+            resemblance = (self.signatures[own] == others[other]).mean(axis=1)
+            alike = resemblance >= LEAST_RESEMBLANCE
+            yield from zip(*(c[alike].tolist() for c in (own, other, resemblance)), strict=True)
 
 
 class NearCopies:
-    """Remembers under a kilobyte of each essay, and none of its text."""
+    """Keeps a kilobyte for each essay of earlier batches on the disk, and none of its text."""
 
     def __init__(self) -> None:
-        self._ids: list[str] = []
-        self._signatures: Signatures = np.empty((0, _BANDS * _ROWS), np.uint16)
-        self._first_in_slot = np.empty(0, np.int32)
+        self._earlier = Scratch(
+            "essays (number INTEGER PRIMARY KEY, id BLOB, signature BLOB)",
+            "bands (band INTEGER PRIMARY KEY, essay INTEGER)",
+        )
+        self._filed = 0
+        self._latest: _Batch | None = None
 
     def add(self, ids: Sequence[str], texts: Sequence[str]) -> dict[int, str]:
         """For each cleaned essay that is like another, here or added earlier, the other's id."""
-        before = len(self._ids)
-        places: list[int] = []
-        likest: dict[int, tuple[float, str]] = {}
-        for start in range(0, len(texts), _ESSAYS_PER_BLOCK):
-            long_enough, signatures = _signatures(texts[start : start + _ESSAYS_PER_BLOCK])
-            rows = (start + long_enough).tolist()
-            places += rows
-            for *pair, resemblance in self._remember([ids[row] for row in rows], signatures):
-                for own, other in (pair, pair[::-1]):
-                    if own >= before:
-                        place, match = places[int(own) - before], self._ids[int(other)]
-                        likest[place] = max(likest.get(place, (0.0, "")), (resemblance, match))
-        return {place: id for place, (_, id) in likest.items()}
+        signed = [
+            pair
+            for start in range(0, len(texts), _ESSAYS_PER_BLOCK)
+            for pair in _signatures(texts[start : start + _ESSAYS_PER_BLOCK], start)
+        ]
+        if not signed:
+            return {}
+        places, signatures = zip(*signed, strict=True)
+        batch = _Batch.of([ids[place] for place in places], np.array(signatures))
+        matches = [
+            (resemblance, batch.ids[match], row)
+            for own, other, resemblance in batch.alike(batch.first_with, batch.signatures)
+            if own != other
+            for row, match in ((own, other), (other, own))
+        ]
+        if self._latest:  # Filed only now, so that a single batch never needs the disk.
+            self._file(self._latest)
+            matches += self._earlier_matches(batch)
+        self._latest = batch
+        return {places[row]: id for _, id, row in sorted(matches)}
 
-    def _remember(self, ids: list[str], signatures: Signatures) -> list[tuple[int, int, float]]:
-        """The new essays' pairs with earlier ones. A slot keeps one essay, so work is linear."""
-        start = unfiled = len(self._ids)
-        self._ids += ids
-        end = len(self._ids)
-        if end > len(self._signatures):
-            room = max(2 * end, 4 * _ESSAYS_PER_BLOCK)
-            self._signatures = np.resize(self._signatures, (room, _BANDS * _ROWS))
-            self._first_in_slot = np.full(2 * room * _BANDS, np.iinfo(np.int32).max, np.int32)
-            unfiled = 0
-        self._signatures[start:end] = signatures
-        for first in range(unfiled, end, _ESSAYS_PER_BLOCK):
-            rows = np.arange(first, min(first + _ESSAYS_PER_BLOCK, end), dtype=np.int32)
-            np.minimum.at(self._first_in_slot, self._slots(rows), rows.repeat(_BANDS))
-        own = np.arange(start, end).repeat(_BANDS)
-        other = self._first_in_slot[self._slots(own[::_BANDS])]
-        own, other = np.divmod(np.unique((own * end + other)[other < own]), max(end, 1))
-        resemblance = (self._signatures[own] == self._signatures[other]).mean(axis=1)
-        alike = resemblance >= LEAST_RESEMBLANCE
-        return list(
-            zip(*(column[alike].tolist() for column in (own, other, resemblance)), strict=True)
+    def _file(self, batch: _Batch) -> None:
+        essays = zip(count(self._filed), map(as_blob, batch.ids), map(bytes, batch.signatures))
+        self._earlier.insert("essays VALUES (?, ?, ?)", essays)
+        bands = zip(batch.bands.tolist(), (self._filed + batch.first_with).tolist(), strict=True)
+        self._earlier.insert("bands VALUES (?, ?)", bands)
+        self._filed += len(batch.ids)
+
+    def _earlier_matches(self, batch: _Batch) -> list[tuple[float, str, int]]:
+        query = "SELECT key, essay FROM json_each(?) CROSS JOIN bands ON band = value"
+        if not (shared := self._earlier.select(query, json.dumps(batch.bands.tolist()))):
+            return []
+        places, numbers = np.transpose(shared)
+        leads = np.full(len(batch.bands), -1)
+        numbers, leads[places] = np.unique(numbers, return_inverse=True)
+        query = (
+            "SELECT essays.id, signature FROM json_each(?) CROSS JOIN essays ON number = value "
+            "ORDER BY number"
         )
+        found = self._earlier.select(query, json.dumps(numbers.tolist()))
+        ids, signatures = zip(*found, strict=True)
+        others = np.frombuffer(b"".join(signatures), np.uint16).reshape(len(ids), -1)
+        return [
+            (resemblance, ids[other].decode(errors="surrogatepass"), own)
+            for own, other, resemblance in batch.alike(leads, others)
+        ]
 
-    def _slots(self, rows: NDArray[np.integer]) -> NDArray[np.intp]:
-        bands = self._signatures[rows].reshape(-1, _ROWS, _BANDS)
-        keys = np.arange(_BANDS, dtype=np.uint64)
-        for row in range(_ROWS):
-            keys = (keys << np.uint64(16)) | bands[:, row]
-        mixed = (keys * MIXER) >> np.uint64(24)
-        return (mixed % np.uint64(len(self._first_in_slot) or 1)).astype(np.intp).ravel()
 
-
-def _signatures(texts: Sequence[str]) -> tuple[NDArray[np.intp], Signatures]:
-    """Which essays are long enough to compare, and their signatures."""
+def _signatures(texts: Sequence[str], first: int) -> Iterator[tuple[int, Signatures]]:
+    """For each essay that is long enough to compare, its place from `first` and its signature."""
     batch = Tokenised.of(texts)
     kept = batch.each(is_word)
     word = batch.each(lambda token: zlib.crc32(token.lower().encode()), np.uint64)[kept]
@@ -90,4 +131,4 @@ def _signatures(texts: Sequence[str]) -> tuple[NDArray[np.intp], Signatures]:
     rows = np.flatnonzero(counts >= FEWEST_PHRASES)
     phrases, starts = phrases[counts[essay] >= FEWEST_PHRASES], counts[rows].cumsum() - counts[rows]
     least = [np.minimum.reduceat(phrases * ordering, starts) for ordering in _ORDERINGS]
-    return rows, np.array(least).T.astype(np.uint16)
+    return zip((first + rows).tolist(), np.array(least).T.astype(np.uint16), strict=True)
