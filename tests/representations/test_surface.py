@@ -1,4 +1,5 @@
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anchormark.essays.cleaning import clean
+from anchormark.essays.segmenting import tokens
+from anchormark.representations import tokenised
 from anchormark.representations.lexicon import lexicon
 from anchormark.representations.ngrams import ngram_presence
 from anchormark.representations.surface import surface_features
@@ -44,3 +47,19 @@ def test_no_essay_changes_another_s_features(texts):
         assert np.isfinite(column).all()
         assert column[-1] == own[name][0], name
     assert (ngram_presence(together)[[-1]] != ngram_presence(alone)).nnz == 0
+
+
+def test_tokens_stay_right_as_what_is_remembered_is_forgotten(monkeypatch):
+    monkeypatch.setattr(tokenised, "_MOST_BYTES_REMEMBERED", 3000)
+    monkeypatch.setattr(tokenised, "_MOST_RECENT_LETTERS", 700)
+
+    def agrees(number):
+        texts = [f"It's bee {n % 40}, not (wasp{n})." for n in range(number, number + 3)] + [""]
+        batch = Tokenised.of(texts)
+        found = [
+            (row, batch.vocabulary[t]) for row, t in zip(batch.essay, batch.token, strict=True)
+        ]
+        return found == [(row, token) for row, text in enumerate(texts) for token in tokens(text)]
+
+    with ThreadPoolExecutor(4) as threads:
+        assert all(threads.map(agrees, range(300)))

@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
+import gc
 import io
 import re
 import sys
@@ -42,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
+    atexit.register(gc.freeze)  # Collecting the word lists and libraries at exit takes 0.1 s.
     parser = _parser()
     # argparse would take the scale -2:2 for an option.
     words = re.sub(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pycld2
 
@@ -14,6 +15,7 @@ _NAMES |= {"he": "Hebrew", "nb": "Norwegian", "fil": "Filipino", "sh": "Serbo-Cr
 _ESSAYS_TO_POLL = 200
 
 
+@lru_cache(_ESSAYS_TO_POLL)  # The polled essays are screened next.
 def language_of(text: str, best_guess: bool = False) -> str | None:
     """A language code, or None where the text is too short or too mixed to tell."""
     if not text.isprintable():  # The detector refuses control and unassigned characters.

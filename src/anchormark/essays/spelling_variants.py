@@ -34,6 +34,7 @@ _OTHERS = (
     "woollen:woolen"
 )
 _WORD = re.compile(r"[A-Za-z]{3,}")
+_BLANKS = bytes(code if bytes([code]).isalpha() else ord(" ") for code in range(256))
 
 
 @cache
@@ -64,6 +65,9 @@ def _variants() -> dict[str, str]:
 
 def american(text: str) -> str:
     variants = _variants()
-    if variants.keys().isdisjoint(_WORD.findall(text)):
+    # Most essays need no change, and splitting shows that sooner than a search does.
+    if variants.keys().isdisjoint(
+        text.encode("ascii", "replace").translate(_BLANKS).decode().split()
+    ):
         return text
     return _WORD.sub(lambda word: variants.get(word[0], word[0]), text)

@@ -1,8 +1,9 @@
 """How common a word is in a language, and whether it looks like a slip for a commoner one."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import Any
 
 RARE = 3.0
@@ -21,7 +22,9 @@ class Lexicon:
         self._fold: Callable[[str, Any], str] = preprocess_text
         buckets = get_frequency_list(language) if language in available_languages() else []
         # Bucket n holds the words whose frequency is 10 ** (-n / 100).
-        self._zipf = {word: 9 - n / 100 for n, bucket in enumerate(buckets) for word in bucket}
+        self._zipf: dict[str, float] = {}
+        for n, bucket in enumerate(buckets):
+            self._zipf.update(zip(bucket, repeat(9 - n / 100)))
         self._nearby: dict[str, float] = {}
         for word, zipf in self._zipf.items():
             if zipf < _COMMON:
@@ -40,15 +43,13 @@ class Lexicon:
             zipf = min(self._zipf.get(part, 0.0) for part in word.split("'"))
         if zipf >= RARE + 0.5 or not 2 < len(word) < 40:
             return zipf, zipf == 0
-        neighbour = max(self._nearby.get(form, 0.0) for form in _less_one_letter(word))
+        neighbour = max(map(self._nearby.get, _less_one_letter(word), repeat(0.0)))
         return zipf, zipf < 1.5 or neighbour - zipf > _SLIP_GAP + (len(word) < 6)
 
 
-def _less_one_letter(word: str) -> Iterator[str]:
+def _less_one_letter(word: str) -> list[str]:
     """Two words that share one of these forms are about one edit apart (Garbe's SymSpell)."""
-    yield word
-    for cut in range(len(word)):
-        yield word[:cut] + word[cut + 1 :]
+    return [word] + [word[:cut] + word[cut + 1 :] for cut in range(len(word))]
 
 
 lexicon = cache(Lexicon)

@@ -24,6 +24,7 @@ class _Counts:
 
     def __init__(self, batch: Tokenised, language: str) -> None:
         self.batch = batch
+        self._edges = np.searchsorted(batch.essay, np.arange(len(batch.texts) + 1))
         self.is_word = batch.each(is_word)
         self.words = np.maximum(self.total(self.is_word), 1)
         # Anonymised corpora write names and numbers as @PERSON1, which is no long rare word.
@@ -36,23 +37,33 @@ class _Counts:
         self.since_last = self.distance_to_previous(self.folded)
         self.first_use = self.is_word & np.isinf(self.since_last)
 
-    def total(self, values: NDArray[Any]) -> Column:
-        sums = np.bincount(self.batch.essay, values, len(self.batch.texts))
+    def total(self, found: Mask) -> Column:
+        return np.diff(np.searchsorted(np.flatnonzero(found), self._edges)).astype(np.float64)
+
+    def sum(self, values: NDArray[Any], among: Mask) -> Column:
+        places = np.flatnonzero(among)
+        sums = np.bincount(self.batch.essay[places], values[places], len(self.batch.texts))
         return sums.astype(np.float64)
 
     def mean(self, values: NDArray[Any], among: Mask) -> Column:
-        return self.total(np.where(among, values, 0)) / np.maximum(self.total(among), 1)
+        return self.sum(values, among) / np.maximum(self.total(among), 1)
 
     def rate(self, found: Mask) -> Column:
         """The root of a share of the words, which evens out the spread of rare events."""
         return np.sqrt(self.total(found) / self.words)
 
-    def distance_to_previous(self, kinds: NDArray[Any]) -> Column:
+    def distance_to_previous(self, kinds: NDArray[Any], among: Mask | None = None) -> Column:
         """How many tokens back the same kind last stood in the same essay; infinite if never."""
-        keys = kinds * len(self.batch.texts) + self.batch.essay
-        order = np.argsort(keys, kind="stable")
-        distance = np.full(len(keys), np.inf)
-        distance[order[1:]] = np.where(np.diff(keys[order]) == 0, np.diff(order), np.inf)
+        places = np.arange(len(kinds)) if among is None else np.flatnonzero(among)
+        bits = len(kinds).bit_length()
+        if kinds.max(initial=0) >> (63 - bits):
+            kinds = np.unique(kinds, return_inverse=True)[1]
+        # One sort of kinds that carry their places is several times faster than a stable argsort.
+        ordered = np.sort((kinds[places] << bits) | places)
+        order = ordered & ((1 << bits) - 1)
+        again = np.flatnonzero((np.diff(ordered >> bits) | np.diff(self.batch.essay[order])) == 0)
+        distance = np.full(len(kinds), np.inf)
+        distance[order[again + 1]] = np.diff(order)[again]
         return distance
 
 
@@ -60,7 +71,7 @@ def _development(counts: _Counts) -> dict[str, Column]:
     long_words = counts.known & (counts.letters >= 7)
     return {
         "words": np.log(counts.words + 5),
-        "letters": np.log(counts.total(counts.letters * counts.is_word) + 25),
+        "letters": np.log(counts.sum(counts.letters, counts.is_word) + 25),
         "different_words": np.log(counts.total(counts.first_use & ~counts.misspelt) + 5),
         "different_long_words": np.log(counts.total(counts.first_use & long_words) + 2),
         "different_uncommon_words": np.log(
@@ -73,7 +84,7 @@ def _vocabulary(counts: _Counts) -> dict[str, Column]:
     known, zipf = counts.known, counts.zipf
     pairs = counts.folded * len(counts.batch.vocabulary) + np.roll(counts.folded, 1)
     follows = np.diff(counts.batch.essay, prepend=-1) == 0
-    pair_again = np.isfinite(counts.distance_to_previous(np.where(follows, pairs, -1)))
+    pair_again = np.isfinite(counts.distance_to_previous(pairs, follows))
     return {
         "word_length": counts.mean(counts.letters, counts.is_word),
         "long_word_rate": counts.rate(known & (counts.letters >= 7)),
@@ -105,10 +116,11 @@ def _sentences_and_punctuation(counts: _Counts) -> dict[str, Column]:
     stretch = np.cumsum(np.roll(ends, 1) | (np.diff(batch.essay, prepend=-1) > 0))
     opens = np.zeros(len(stretch), bool)
     opens[is_word] = np.diff(stretch[is_word], prepend=-1) > 0
-    length = np.bincount(stretch, is_word)[stretch]
-    log_length = np.log(np.maximum(length, 1))
+    lengths = np.bincount(stretch, is_word)
+    length = lengths[stretch]
+    log_length = np.log(np.maximum(lengths, 1))[stretch]
     mean_log_length = counts.mean(log_length, opens)
-    new_opening = np.isinf(counts.distance_to_previous(np.where(opens, counts.folded, -1)))
+    new_opening = np.isinf(counts.distance_to_previous(counts.folded, opens))
     signs = ~is_word & ~ends
     commas = batch.each(_COMMAS.__contains__)
     spacing = [
