@@ -13,6 +13,8 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import xlsxwriter
+
 from anchormark.outputs.table import write_table
 
 FIXTURES = Path(__file__).parent.parent / "tests" / "files" / "libreoffice"
@@ -47,6 +49,28 @@ def entity_bomb(path: Path, part: str) -> Path:
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr(part, f'<!DOCTYPE a [<!ENTITY e0 "ha">{entities}]><a>&e9;</a>')
+    return path
+
+
+def sparse_sheet(path: Path, rows: int, columns: int) -> Path:
+    """A small table, and one more value so many rows down and columns across."""
+    if path.suffix == ".xlsx":
+        with xlsxwriter.Workbook(path) as workbook:
+            sheet = workbook.add_worksheet()
+            sheet.write_row(0, 0, HEADERS)
+            sheet.write_row(1, 0, ["a", "Bees are useful.", 3])
+            sheet.write(rows, columns, 1)
+        return path
+    far = (
+        f'<table:table-row table:number-rows-repeated="{rows}">'
+        "<table:table-cell/></table:table-row>"
+        f'<table:table-row><table:table-cell table:number-columns-repeated="{columns}"/>'
+        '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+    ).encode()
+    with zipfile.ZipFile(FIXTURES / "class.ods") as model, zipfile.ZipFile(path, "w") as package:
+        for name in model.namelist():
+            end = b"</table:table>"
+            package.writestr(name, model.read(name).replace(end, far + end))
     return path
 
 
@@ -88,6 +112,7 @@ def _hostile(folder: Path) -> Iterator[Path]:
     yield zip_bomb(folder / "bomb.xlsx", "xl/sharedStrings.xml", 200)
     yield entity_bomb(folder / "entities.docx", "word/document.xml")
     yield entity_bomb(folder / "entities.xlsx", "xl/workbook.xml")
+    yield from (sparse_sheet(folder / f"sparse{end}", 90_000, 1000) for end in (".xlsx", ".ods"))
     yield zip_bomb(folder / "escape.zip", "../a.txt", 1)
     with zipfile.ZipFile(folder / "entries.zip", "w") as archive:
         for at in range(200_000):

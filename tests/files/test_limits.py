@@ -7,7 +7,7 @@ import pytest
 from anchormark.errors import AnchormarkError
 from anchormark.essays.reading import read_essays
 from anchormark.files import limits
-from benchmarks.reading import entity_bomb, zip_bomb
+from benchmarks.reading import entity_bomb, sparse_sheet, zip_bomb
 
 
 def test_zip_bomb(tmp_path):
@@ -34,6 +34,15 @@ def test_bomb_inside_a_document_holds_only_that_essay(tmp_path):
 def test_entity_bomb_in_a_workbook(tmp_path, name, part):
     with pytest.raises(AnchormarkError, match="XML entities"):
         read_essays(entity_bomb(tmp_path / name, part))
+
+
+@pytest.mark.parametrize("block", [1024**2, 500])
+@pytest.mark.parametrize("name", ["a.xlsx", "a.ods"])
+def test_values_far_apart_in_a_sheet(tmp_path, monkeypatch, name, block):
+    assert read_essays(sparse_sheet(tmp_path / name, 3000, 30)).essays
+    monkeypatch.setattr(limits, "MEGABYTE", block)
+    with pytest.raises(AnchormarkError, match=r"over 8,0\d\d,\d+ cells.*stray cell"):
+        read_essays(sparse_sheet(tmp_path / name, 8000, 1000))
 
 
 def test_entry_that_understates_its_size(tmp_path):

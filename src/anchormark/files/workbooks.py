@@ -30,6 +30,7 @@ from anchormark.files.rows import (
     quoted,
     table_of_grid,
 )
+from anchormark.files.sheet_extent import Extent
 
 _UNCALCULATED_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
@@ -64,7 +65,9 @@ def _checked_package(path: Path) -> list[str]:
             return []
         archive = zips.open_zip(path.name, file, limits.WHOLE_TABLE_BYTES)
         for entry in archive.infolist():
+            extent = Extent(path.name)
             for block in zips.unpacked_blocks(path.name, archive, entry):
+                extent.feed(block)
                 if b"<!ENTITY" in block:
                     raise zips.declares_entities(path.name)
                 if _UNCALCULATED_FORMULA.search(block):
@@ -72,6 +75,7 @@ def _checked_package(path: Path) -> list[str]:
                         f"{path.name} has formulas with no saved result, which were read as "
                         "blank. Open and save it in a spreadsheet program to calculate them."
                     ]
+            extent.check()
     return notes
 
 
