@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Example: anchormark evaluate marked.csv --second rater2 -o report.html"
-    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
     parser.add_argument(
         "-o",
         "--output",

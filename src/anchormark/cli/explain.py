@@ -3,7 +3,6 @@ things that most separate it from the next mark up."""
 
 from argparse import ArgumentParser, Namespace
 from difflib import get_close_matches
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anchormark.cli.learning_options import add_learning_options, essays_and_scorer
@@ -17,9 +16,8 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Example: anchormark explain class.csv 007. Give the options you gave `score`."
-    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
-    parser.add_argument("essay", metavar="ID", help="the essay's id, file name or student's name")
     add_reading_options(parser)
+    parser.add_argument("essay", metavar="ID", help="the essay's id, file name or student's name")
     add_learning_options(parser, or_model=True)
 
 

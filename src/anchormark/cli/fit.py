@@ -11,7 +11,6 @@ from anchormark.cli.terminal import say
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Example: anchormark fit marked.csv --scale 1:6 -o essay1.anchormark"
-    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", required=True, help="the model file to write"
     )

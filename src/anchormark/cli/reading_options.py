@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
+    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
     group = parser.add_argument_group(
         "reading the essays", "Columns are recognised by themselves; name one if that fails."
     )

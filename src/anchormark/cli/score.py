@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Example: anchormark score class.csv --scale 1:6 -o marks.csv"
-    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
     parser.add_argument(
         "-o",
         "--output",

@@ -2,7 +2,6 @@
 no marks at all. The model's guesses are not shown, so that they cannot sway you."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from anchormark.cli.learning_options import add_learning_options, choices_from
 from anchormark.cli.reading_options import add_reading_options, read_from
@@ -12,7 +11,6 @@ from anchormark.errors import AnchormarkError
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Example: anchormark suggest class.csv -n 10"
-    parser.add_argument("essays", type=Path, help="a table, or a folder or zip of documents")
     parser.add_argument(
         "-n", type=int, default=10, help="how many to suggest on each prompt (default: 10)"
     )
