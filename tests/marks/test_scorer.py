@@ -167,16 +167,6 @@ def test_the_estimator_works_in_a_pipeline(example):
     assert cross_val_score(pipeline, list(marked), list(marked.values()), cv=3).min() > 0.75
 
 
-def test_marks_from_the_top_set_alone_give_no_weaker_essay_a_mark(example):
-    known = {
-        t: m for t, m in zip(example.texts, example.marks, strict=True) if m
-    } | example.intended
-    scorer = fit(known, [mark if mark >= 4 else None for mark in known.values()], scale="1:6")
-    weaker = scorer.score([text for text, mark in known.items() if mark <= 3])
-    assert all(result.mark is None and "lopsided-marks" in codes(result) for result in weaker)
-    assert scorer.score([max(known, key=known.get)])[0].mark == 6
-
-
 def test_an_english_essay_in_a_german_class_is_held(example):
     sentences = [
         "Ich finde, dass die Schule am Morgen später beginnen sollte.",

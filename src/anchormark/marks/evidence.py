@@ -17,6 +17,7 @@ from anchormark.marks.screening import Screen
 from anchormark.methods.protocol import Floats, Task
 
 FEWEST_MARKS = 5
+_FEWEST_EXEMPLARS = 3
 MOST_UNMARKED = 1500
 """More unmarked essays than this tell a method nothing new about the prompt."""
 
@@ -157,7 +158,8 @@ def _scale(essays: list[Essay], trait: str, choices: Choices) -> Scale | None:
 
 def _check_enough(where: str, positions: Floats, scale: Scale, helped: bool) -> None:
     marks = positions[~np.isnan(positions)]
-    if len(marks) < (2 if helped else FEWEST_MARKS):
+    whole_scale = len(set(marks)) >= max(scale.levels, _FEWEST_EXEMPLARS)
+    if len(marks) < (2 if helped else FEWEST_MARKS) and not whole_scale:
         raise AnchormarkError(
             f"{where}: only {len(marks)} of the essays with text have a mark. Mark at least "
             f"{FEWEST_MARKS}, from the weakest to the strongest; 25 work much better."

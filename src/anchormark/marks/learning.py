@@ -12,14 +12,13 @@ from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.choices import Choices
 from anchormark.marks.evidence import Evidence, gather
-from anchormark.marks.lopsided import Lopsided
+from anchormark.marks.narrow_sample import Slice, narrow_slice
 from anchormark.marks.reasons import learn_trends, measure_sample
 from anchormark.marks.scorer import Scorer
-from anchormark.marks.standard import Anchor, Standard, error_and_reach
+from anchormark.marks.standard import NORMAL_REACH, Anchor, Standard, error_and_reach
 from anchormark.methods.protocol import Fit, Task
 from anchormark.methods.registry import method_named
 
-_UNMARKED_TO_COMPARE = 400
 _REVERSED_CORRELATION = -0.5
 _REVERSED_BY_LUCK = 0.005
 # Without marks there are no errors to measure, so these are typical ones: in standard deviations
@@ -53,7 +52,7 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
     standards = [
         replace(
             _standard(each, fit, index, choices),
-            lopsided=_lopsided(each.task, fit, index),
+            marked_slice=_marked_slice(each, fit, index),
             trends=learn_trends(each.task, measured[each.task.prompt], fit.model, index),
         )
         for index, each in enumerate(evidence)
@@ -98,12 +97,11 @@ def _reversed(scale: Scale) -> Scale:
     return Scale(scale.best, scale.worst, scale.step)
 
 
-def _lopsided(task: Task, fit: Fit, index: int) -> Lopsided | None:
-    unmarked = np.flatnonzero(np.isnan(task.positions))[:_UNMARKED_TO_COMPARE]
-    if not len(unmarked):
-        return None
-    estimates = fit.model.estimate([task.texts[row] for row in unmarked], index)
-    return Lopsided.between(fit.held_out[index][~np.isnan(fit.held_out[index])], estimates)
+def _marked_slice(evidence: Evidence, fit: Fit, index: int) -> Slice | None:
+    task = evidence.task
+    lengths = np.array([len(text) for text in task.texts], float)
+    unaided = fit.unaided[index] if fit.unaided else lengths
+    return narrow_slice(task.positions, unaided, evidence.scale) if evidence.scale else None
 
 
 def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Standard:
@@ -112,7 +110,7 @@ def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Sta
         return Standard(task.prompt, evidence.trait, None, (), None, _ORDER_ERROR, 0.0)
     if not len(task.marked):
         error = _BORROWED_ERROR * (scale.levels - 1)
-        return Standard(task.prompt, evidence.trait, scale, (), None, error, 1.645 * error)
+        return Standard(task.prompt, evidence.trait, scale, (), None, error, NORMAL_REACH * error)
     held_out = fit.held_out[index]
     estimates = fit.model.estimate([task.texts[row] for row in task.marked], index)
     anchors = tuple(

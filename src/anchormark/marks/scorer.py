@@ -192,11 +192,7 @@ def _with_own_mark(result: Result, essay: Essay, column: str, standard: Standard
     else:
         position = position_of(essay, column, scale, between_steps=True)
         mark = scale.mark(position) if scale.labels else plain(scale.value(position))
-    flags = tuple(
-        replace(flag, holds=False)
-        for flag in result.flags
-        if not (flag.shared or flag.code == "lopsided-marks")
-    )
+    flags = tuple(replace(flag, holds=False) for flag in result.flags if not flag.shared)
     return replace(result, mark=mark, source="marker", flags=flags, review=0.0)
 
 

@@ -10,15 +10,21 @@ from scipy.special import ndtr, stdtrit
 
 from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
-from anchormark.marks.lopsided import Lopsided
+from anchormark.marks.narrow_sample import Slice
 from anchormark.marks.reasons import Trend
 from anchormark.marks.result import Flag, Result
 from anchormark.marks.screening.findings import DOUBTFUL_CUTS
 
 COVERAGE = 0.9
+NORMAL_REACH = 1.645
 REVIEW_AFTER_A_CUT = 0.96
 _MOST_FOR_A_CLOSE_CALL = 0.93
 _ROUNDING_VARIANCE = 1 / 12
+_SLICE_WORDS = {
+    "top": ("stronger", "weaker"),
+    "bottom": ("weaker", "stronger"),
+    "middle": ("middling", "weakest and strongest"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +52,8 @@ class Standard:
     """The distance within which the marker's mark lies nine times in ten."""
     trends: tuple[Trend, ...] = ()
     """What the model's estimates move with, from which reasons are given."""
-    lopsided: Lopsided | None = None
+    marked_slice: Slice | None = None
+    """The part of the class that the marks come from, if they do not stand for all of it."""
 
     @cached_property
     def doubt(self) -> Flag | None:
@@ -63,6 +70,13 @@ class Standard:
         if self.agreement is None:
             message = "There are too few marks to check the model against: mark at least 5 essays"
             return Flag("unchecked", message, holds=True, shared=True)
+        if self.marked_slice:
+            done, needed = _SLICE_WORDS[self.marked_slice]
+            message = (
+                f"You seem to have marked mostly {done} essays, so the model's marks would lean "
+                f"their way. Mark some of the {needed} ones"
+            )
+            return Flag("narrow-marks", message, holds=True, shared=True)
         if not self.agreement.trusted:
             message = (
                 f"The model agrees too little with your marks (QWK {self.agreement.qwk:.2f}, and "
@@ -75,15 +89,12 @@ class Standard:
     def result(self, position: float | None, flags: Sequence[Flag] = ()) -> Result:
         if position is None:
             return Result(None, None, None, None, "held", tuple(flags), review=1.0)
-        leaning = self.lopsided.flag(position) if self.lopsided else None
-        unsure = self._beyond_the_marks(position) or leaning
-        flags = (*flags, *filter(None, (self.doubt, unsure)))
+        flags = (*flags, *filter(None, (self.doubt, self._beyond_the_marks(position))))
         scale = self.scale
         if scale is None:
             return Result(None, round(position, 4), None, None, "held", flags)
-        level, inside = scale.nearest(position), min(max(position, 0), scale.levels - 1)
-        low = scale.mark(min(math.ceil(inside - self.reach), level))
-        high = scale.mark(max(math.floor(inside + self.reach), level))
+        level = scale.nearest(position)
+        low, high = map(scale.mark, self._range(position, scale))
         if not scale.labels and scale.best < scale.worst:
             low, high = high, low
         estimate = round(scale.value(position), 4)
@@ -97,6 +108,24 @@ class Standard:
     def chance_better(self, first: float, second: float) -> float:
         """That the marker would place the first estimate's essay above the second's."""
         return float(ndtr((first - second) / (math.sqrt(2) * self.error)))
+
+    def _range(self, position: float, scale: Scale) -> tuple[int, int]:
+        """The levels within reach, and one more where those alone would fall short.
+
+        Whole steps within reach hold the mark nine times in ten over a class, but far less often
+        for an essay whose reach ends just before the next step.
+        """
+        top, level = scale.levels - 1, scale.nearest(position)
+        inside = min(max(position, 0), top)
+        low = max(min(math.ceil(inside - self.reach), level), 0)
+        high = min(max(math.floor(inside + self.reach), level), top)
+        variance = (self.reach / NORMAL_REACH) ** 2
+        unrounded = math.sqrt(max(variance - _ROUNDING_VARIANCE, variance / 2))
+        below = ndtr((low - 0.5 - inside) / unrounded) if low > 0 else 0
+        above = ndtr((inside - high - 0.5) / unrounded) if high < top else 0
+        if below + above <= 1 - COVERAGE:
+            return low, high
+        return (low - 1, high) if below > above else (low, high + 1)
 
     def _chance_of_another_mark(self, position: float, scale: Scale) -> float:
         level = scale.nearest(position)

@@ -33,8 +33,8 @@ MOST_SUGGESTED = 1000
 _AMPLE_MARKS = 100
 _MOST_CANDIDATES = 5000
 _RIVALS = 8
-# These hold an essay because no marks are near it, so it is just what should be suggested.
-_WANTING_MARKS = ("beyond-marks", "lopsided-marks")
+# This holds an essay because no marks are near it, so it is just what should be suggested.
+_WANTING_MARKS = "beyond-marks"
 _FURTHEST = 3.5
 # Beside a variance of 1 for the class's level and 1 for all the measurements together.
 _SLOPE_VARIANCE = 0.3
@@ -150,13 +150,13 @@ def advice(standards: Iterable[Standard | None]) -> str:
     if len(agreements) < len(standards):
         return "Mark a few more without seeing the model's marks, so that it can be checked."
     count = min(len(own.anchors) for own in standards if own)
+    if any(own.marked_slice for own in standards if own):
+        return "More marking will help: your marks so far come mostly from one part of the class."
     if not all(agreement.trusted for agreement in agreements):
         hope = (
             "More marks should help." if count < 2 * USUAL_MARKS else "It may not suit this task."
         )
         return f"The model does not yet agree with you well enough to give marks. {hope}"
-    if any(own.lopsided for own in standards if own):
-        return "More marking will help: your marks so far come mostly from one end of the class."
     if count < USUAL_MARKS:
         return f"More marking will help: the model usually gains most up to about {USUAL_MARKS}."
     if count < _AMPLE_MARKS and min(agreement.low for agreement in agreements) < LEAST_AGREEMENT:
@@ -166,7 +166,7 @@ def advice(standards: Iterable[Standard | None]) -> str:
 
 def has_a_place(result: Result) -> bool:
     """In the class's order. An essay that is held for a fault of its own has none."""
-    faults = (f for f in result.flags if f.holds and not f.shared and f.code not in _WANTING_MARKS)
+    faults = (f for f in result.flags if f.holds and not f.shared and f.code != _WANTING_MARKS)
     return result.estimate is not None and not any(faults)
 
 

@@ -78,6 +78,8 @@ class Fit:
     """Per task and essay, an estimate made without that essay's mark, or NaN if there is none."""
     checked_by: str = "leave-one-out"
     """How `held_out` was made, for the summary."""
+    unaided: Sequence[Floats] = ()
+    """Per task and essay, a score that used no mark, if the method has a better one than length."""
 
 
 class Method(Protocol):

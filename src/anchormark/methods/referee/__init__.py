@@ -27,7 +27,7 @@ def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> F
         by_prompt.setdefault(task.prompt, []).append(number)
     panels: list[Panel] = []
     lessons: dict[Recipe, list[Lesson]] = {}
-    seats, held_out = {}, {}
+    seats, held_out, unaided = {}, {}, {}
     for numbers in track(by_prompt.values(), "Learning", unit="prompt"):
         traits = [tasks[number] for number in numbers]
         recipe, texts = _recipe(traits, settings), traits[0].texts
@@ -37,10 +37,12 @@ def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> F
         fitted = fit_prompt(traits, features, related, lessons[recipe], options.share_traits)
         for column, number in enumerate(numbers):
             seats[number], held_out[number] = (len(panels), column), fitted.held_out[:, column]
+            unaided[number] = fitted.unaided
         panels.append(Panel(recipe, fitted.predictor, settings.device))
         panels[-1].remember(texts, fitted.estimates)
     order = range(len(tasks))
-    return Fit(Referee(panels, [seats[n] for n in order]), [held_out[n] for n in order])
+    model = Referee(panels, [seats[n] for n in order])
+    return Fit(model, [held_out[n] for n in order], unaided=[unaided[n] for n in order])
 
 
 def restore(state: State, settings: Settings) -> Referee:

@@ -22,6 +22,8 @@ class FittedPrompt:
     estimates: Floats
     held_out: Floats
     """Like `estimates`, a row an essay and a column a trait; NaN where there is no mark."""
+    unaided: Floats
+    """The prior's score of each essay."""
 
 
 def fit_prompt(
@@ -60,6 +62,7 @@ def fit_prompt(
         predictor.transformed(matrix * slopes, shifts),
         estimates @ (matrix * slopes) + shifts,
         np.where(unmarked, np.nan, unseen * slopes + shifts),
+        prior,
     )
 
 
