@@ -95,12 +95,27 @@ def test_sentences_read_in_one_call_do_not_see_each_other(tiny):
     )
 
 
-def test_batches_as_on_a_graphics_card_match_the_cpu(tiny):
-    spec, essays = tiny(), [TEXTS[:2], TEXTS[2:], TEXTS[1:2]]
+@pytest.mark.parametrize("first_uses", [False, True])
+def test_batches_as_on_a_graphics_card_match_the_cpu(tiny, first_uses):
+    spec, essays = replace(tiny(), first_uses=first_uses), [TEXTS[:2], TEXTS[2:], TEXTS[1:2]]
     batched = TorchEncoder(spec, "cpu")
     batched.essays_per_batch = 2
     for found, expected in zip(batched.encode(essays), piece_vectors(essays, spec), strict=True):
         assert relative_error(found, expected) < 0.03
+
+
+@pytest.mark.parametrize("runtime", [OnnxEncoder, lambda spec: TorchEncoder(spec, "cpu")])
+def test_repeated_tokens_are_context_for_the_first_layer_alone(tiny, runtime):
+    spec = replace(tiny(), layers=(3,), first_uses=True)
+    text = "the school day . the day should start . the school later"
+    model = transformers.AutoModel.from_pretrained(spec.repository)
+    tokens = [0, *map(WORDS.index, text.split()), 2]
+    with torch.inference_mode():
+        states = model(torch.tensor([tokens]), output_hidden_states=True).hidden_states[1]
+        states = states[:, sorted(map(tokens.index, set(tokens)))]
+        expected = model.encoder.layer[2](model.encoder.layer[1](states)).mean(1).numpy()
+    assert relative_error(next(runtime(spec).encode([[text]])), expected) < 0.03
+    assert relative_error(by_transformers(spec, [text]), expected) > 0.1
 
 
 def test_the_end_of_a_long_essay_is_read(tiny):

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import cache as remembered
 from typing import Protocol
 
@@ -13,11 +12,12 @@ from numpy.typing import NDArray
 from anchormark.progress import track
 from anchormark.pytorch import require_torch
 from anchormark.representations import cache
-from anchormark.representations.encoder_files import GRAPH_VERSION
 from anchormark.representations.encoder_spec import EncoderSpec
 
 Vectors = NDArray[np.float16]
 _ENTRIES_PER_SAVE = 64
+_INT8_VERSION = 1
+"""Part of each cache key: raise it if the built-in runtime's arithmetic changes."""
 
 
 class _Runtime(Protocol):
@@ -40,41 +40,29 @@ def piece_vectors(
     essays: Sequence[Sequence[str]], spec: EncoderSpec, device: str = "cpu"
 ) -> list[Vectors]:
     """For each essay, given as one or more pieces such as sentences, a vector per piece."""
-    arithmetic = GRAPH_VERSION if spec.int8 and device == "cpu" else device.partition(":")[0]
-    wanted = len(spec.layers)
-    spec = replace(spec, layers=spec.layers + spec.spare_layers, spare_layers=())
-    recipes = [
-        repr((arithmetic, spec.repository, spec.revision, layer, spec.window))
-        for layer in spec.layers
-    ]
-    texts = (json.dumps(list(pieces)) for pieces in essays)
-    keys = [tuple(cache.key_of(recipe, text) for recipe in recipes) for text in texts]
-    found = cache.fetch([key for essay_keys in keys for key in essay_keys[:wanted]])
-    missing = {
-        essay_keys: pieces
-        for essay_keys, pieces in zip(keys, essays, strict=True)
-        if not all(key in found for key in essay_keys[:wanted])
-    }
+    arithmetic = _INT8_VERSION if spec.int8 and device == "cpu" else device.partition(":")[0]
+    recipe = (arithmetic, spec.repository, spec.revision, *spec.layers, spec.window)
+    named = repr(recipe) + " first uses" * spec.first_uses
+    keys = [cache.key_of(named, json.dumps(list(pieces))) for pieces in essays]
+    found = cache.fetch(keys)
+    missing = {key: pieces for key, pieces in zip(keys, essays, strict=True) if key not in found}
     if missing:
         found |= _encode_and_store(missing, _runtime(spec, device))
     return [
-        np.hstack(
-            [np.frombuffer(found[key], np.float16).reshape(len(pieces), -1) for key in own[:wanted]]
-        )
-        for own, pieces in zip(keys, essays, strict=True)
+        np.frombuffer(found[key], np.float16).reshape(len(pieces), -1)
+        for key, pieces in zip(keys, essays, strict=True)
     ]
 
 
 def _encode_and_store(
-    essays: Mapping[tuple[bytes, ...], Sequence[str]], runtime: _Runtime
+    essays: Mapping[bytes, Sequence[str]], runtime: _Runtime
 ) -> dict[bytes, bytes]:
     entries: dict[bytes, bytes] = {}
     unsaved: dict[bytes, bytes] = {}
     try:
         with closing(runtime.encode(essays.values())) as encoded:
-            for keys, vectors in zip(essays, track(encoded, "Reading", len(essays)), strict=True):
-                for key, layer in zip(keys, np.hsplit(vectors, len(keys)), strict=True):
-                    entries[key] = unsaved[key] = layer.tobytes()
+            for key, vectors in zip(essays, track(encoded, "Reading", len(essays)), strict=True):
+                entries[key] = unsaved[key] = vectors.tobytes()
                 if len(unsaved) >= _ENTRIES_PER_SAVE:
                     cache.store(unsaved)
                     unsaved = {}

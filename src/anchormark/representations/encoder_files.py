@@ -12,13 +12,13 @@ from anchormark.errors import AnchormarkError
 from anchormark.progress import announce
 from anchormark.representations.encoder_spec import ENGLISH, EncoderSpec
 
-GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def prepared_folder(spec: EncoderSpec) -> Path:
     """A folder with `graph.onnx` and `tokenizer.json`. Once it exists, no network is used."""
-    identity = repr((GRAPH_VERSION, spec.repository, spec.revision, spec.layers))
+    identity = repr((_GRAPH_VERSION, spec.repository, spec.revision, spec.layers))
     name = hashlib.sha256(identity.encode()).hexdigest()[:16]
     folder = user_cache_path("anchormark") / "encoders" / name
     if not folder.exists():

@@ -70,15 +70,16 @@ class _Graph:
         positions = self.node("Gather", self.constant(places), "positions")
         return self.add_and_normalise(words, positions, "embeddings")
 
-    def layer(self, states: str, number: int) -> str:
+    def layer(self, states: str, context: str, bias: str, number: int) -> str:
+        """The next `states`, once they have attended to `context`."""
         name = f"layer.{number}"
         query, key, value = (
-            self.dense(states, f"{name}.attention.self.{part}")
-            for part in ("query", "key", "value")
+            self.dense(source, f"{name}.attention.self.{part}")
+            for source, part in ((states, "query"), (context, "key"), (context, "value"))
         )
         mixed = self.node(
             "com.microsoft.MultiHeadAttention",
-            *(query, key, value, "", "", "attention_bias"),
+            *(query, key, value, "", "", bias),
             num_heads=self.config["num_attention_heads"],
         )
         attended = self.dense(mixed, f"{name}.attention.output.dense")
@@ -89,16 +90,20 @@ class _Graph:
 
 
 def build_graph(folder: Path, layers: tuple[int, ...], destination: Path) -> None:
-    """Write a graph whose outputs are the token states after each of `layers`."""
+    """Write a graph whose outputs are the kept tokens' states after each of `layers`."""
     graph = _Graph(folder)
-    states = [graph.embeddings()]
-    for number in range(max(layers)):
-        states.append(graph.layer(states[-1], number))
+    everything = graph.embeddings()
+    states = [graph.node("Gather", everything, "kept", axis=1)]
+    states.append(graph.layer(states[0], everything, "attention_bias", 0))
+    among_kept = graph.node("Gather", "attention_bias", "kept", axis=3)
+    for number in range(1, max(layers)):
+        states.append(graph.layer(states[-1], states[-1], among_kept, number))
     declare = helper.make_tensor_value_info
     inputs = [
         declare("tokens", TensorProto.INT64, [1, "length"]),
         declare("positions", TensorProto.INT64, [1, "length"]),
-        declare("attention_bias", TensorProto.FLOAT, [1, 1, "length", "length"]),
+        declare("kept", TensorProto.INT64, ["kept"]),
+        declare("attention_bias", TensorProto.FLOAT, [1, 1, "kept", "length"]),
     ]
     outputs = [declare(states[layer], TensorProto.FLOAT, None) for layer in layers]
     model = helper.make_model(

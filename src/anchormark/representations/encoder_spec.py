@@ -17,8 +17,11 @@ class EncoderSpec:
     """Of the weights, checked before they are first used."""
     int8: bool = True
     """Whether the built-in runtime has a graph for it. If not, it needs PyTorch."""
-    spare_layers: tuple[int, ...] = ()
-    """Earlier layers to cache in passing, so that a shallower reading then costs nothing."""
+    first_uses: bool = False
+    """Whether a token that the text has already used serves only as the first layer's context.
+
+    About half of an essay's tokens are repeats, so this reads twice as deep in the same time.
+    """
 
 
 # Apache 2.0. RefNet's sentence vectors come from its penultimate layer.
@@ -35,14 +38,13 @@ BERT = EncoderSpec(
 ENGLISH = EncoderSpec(
     "distilbert/distilroberta-base",
     "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
-    (2,),
+    (4,),
     window=128,
     megabytes=333,
     sha256="2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
 )
-# Twice the depth takes twice the time, and it takes many marks to repay that.
-_DEEP_ENGLISH = replace(ENGLISH, layers=(4,), spare_layers=ENGLISH.layers)
-_MOST_MARKS_FOR_SHALLOW = 200
+_QUICK_ENGLISH = replace(ENGLISH, first_uses=True)
+_MOST_MARKS_FOR_QUICK = 200  # It takes many marks to learn from what the repeats add.
 
 # Apache 2.0.
 MULTILINGUAL = EncoderSpec(
@@ -58,4 +60,4 @@ MULTILINGUAL = EncoderSpec(
 def encoder_for(language: str, marks: int) -> EncoderSpec:
     if language != "en":
         return MULTILINGUAL
-    return ENGLISH if marks <= _MOST_MARKS_FOR_SHALLOW else _DEEP_ENGLISH
+    return _QUICK_ENGLISH if marks <= _MOST_MARKS_FOR_QUICK else ENGLISH

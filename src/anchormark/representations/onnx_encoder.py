@@ -7,7 +7,6 @@ vectors then never depend on its neighbours.
 import os
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
 
 import numpy as np
 import onnxruntime
@@ -15,9 +14,10 @@ from numpy.typing import NDArray
 
 from anchormark.representations.encoder_files import prepared_folder
 from anchormark.representations.encoder_spec import EncoderSpec
-from anchormark.representations.windows import Windows
+from anchormark.representations.windows import Window, Windows
 
-_TOKENS_PER_CALL = 128
+_KEPT_PER_CALL = 128
+_READ_PER_CALL = 512
 
 
 def usable_cores() -> int:
@@ -38,7 +38,7 @@ class OnnxEncoder:
             # The fused kernel is several times slower on a CPU than the two that it replaces.
             disabled_optimizers=["SkipLayerNormFusion"],
         )
-        self._windows = Windows(folder, spec.window)
+        self._windows = Windows(folder, spec)
 
     def encode(self, essays: Iterable[Sequence[str]]) -> Generator[NDArray[np.float16], None, None]:
         pool = ThreadPoolExecutor(usable_cores())
@@ -49,26 +49,31 @@ class OnnxEncoder:
 
     def _means(self, pieces: Sequence[str]) -> NDArray[np.float16]:
         windowed = [self._windows.of(piece) for piece in pieces]
-        calls: list[list[list[int]]] = [[]]
+        calls: list[list[Window]] = [[]]
         for window in (window for windows in windowed for window in windows):
-            if calls[-1] and sum(map(len, calls[-1])) + len(window) > _TOKENS_PER_CALL:
+            fuller = [*calls[-1], window]
+            read = sum(len(each.tokens) for each in fuller)
+            if calls[-1] and (_kept(fuller) > _KEPT_PER_CALL or read > _READ_PER_CALL):
                 calls.append([])
             calls[-1].append(window)
         sums = (total for call in calls for total in self._sums(call))
-        means = [sum(next(sums) for _ in windows) / sum(map(len, windows)) for windows in windowed]
+        means = [sum(next(sums) for _ in windows) / _kept(windows) for windows in windowed]
         return np.array(means, dtype=np.float16)
 
-    def _sums(self, windows: list[list[int]]) -> list[NDArray[np.float32]]:
+    def _sums(self, windows: list[Window]) -> NDArray[np.float32]:
         """Each window's summed token vectors, from one call in which none sees another."""
-        lengths = [len(window) for window in windows]
+        lengths = [len(window.tokens) for window in windows]
         owner = np.repeat(np.arange(len(windows)), lengths)
+        kept = np.flatnonzero(np.concatenate([window.kept for window in windows]))
         feed = {
-            "tokens": np.concatenate(windows, dtype=np.int64)[None],
+            "tokens": np.concatenate([window.tokens for window in windows])[None],
             "positions": np.concatenate([np.arange(n) for n in lengths], dtype=np.int64)[None],
-            "attention_bias": (owner[:, None] != owner)[None, None] * np.float32(-1e4),
+            "kept": kept.astype(np.int64),
+            "attention_bias": (owner[kept, None] != owner)[None, None] * np.float32(-1e4),
         }
-        outputs = self._session.run(None, feed)
-        return [
-            np.concatenate([output[0, end - length : end].sum(axis=0) for output in outputs])
-            for length, end in zip(lengths, accumulate(lengths), strict=True)
-        ]
+        states = np.hstack([output[0] for output in self._session.run(None, feed)])
+        return np.array([states[owner[kept] == n].sum(axis=0) for n in range(len(windows))])
+
+
+def _kept(windows: list[Window]) -> int:
+    return sum(np.count_nonzero(window.kept) for window in windows)

@@ -1,6 +1,7 @@
 """Runs any hub encoder with PyTorch: on a graphics card, or where ONNX has no graph for it."""
 
 from collections.abc import Generator, Iterable, Sequence
+from contextlib import ExitStack
 from itertools import islice
 
 import numpy as np
@@ -13,7 +14,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.pytorch import device_named
 from anchormark.representations.encoder_files import checked_folder
 from anchormark.representations.encoder_spec import EncoderSpec
-from anchormark.representations.windows import Windows
+from anchormark.representations.windows import Window, Windows
 
 _TOKENS_PER_CALL = 65_536
 
@@ -42,7 +43,8 @@ class TorchEncoder:
             raise AnchormarkError(
                 f"Cannot run the encoder {spec.repository}: {error} Choose another with --encoder."
             ) from error
-        self._windows = Windows(folder, spec.window)
+        self._windows = Windows(folder, spec)
+        self._later_layers = self._model.encoder.layer[1:] if spec.first_uses else []
 
     def encode(self, essays: Iterable[Sequence[str]]) -> Generator[NDArray[np.float16], None, None]:
         remaining = iter(essays)
@@ -53,21 +55,32 @@ class TorchEncoder:
     @torch.inference_mode()
     def _means(self, pieces: list[str]) -> NDArray[np.float16]:
         windowed = [self._windows.of(piece) for piece in pieces]
-        windows = [torch.tensor(window) for windows in windowed for window in windows]
+        windows = [window for windows in windowed for window in windows]
         step = self._windows_per_call
         sums = np.concatenate(
             [self._sums(windows[at : at + step]) for at in range(0, len(windows), step)]
         )
         starts = np.cumsum([0, *map(len, windowed)])[:-1]
-        tokens = np.add.reduceat([len(window) for window in windows], starts)
+        tokens = np.add.reduceat([window.kept.sum() for window in windows], starts)
         return (np.add.reduceat(sums, starts) / tokens[:, None]).astype(np.float16)
 
-    def _sums(self, windows: list[torch.Tensor]) -> NDArray[np.float32]:
-        padded = pad_sequence(windows, batch_first=True, padding_value=-1).to(self._device)
-        real = padded >= 0
+    def _sums(self, windows: list[Window]) -> NDArray[np.float32]:
+        padded = self._padded([window.tokens for window in windows], -1)
+        real, kept = padded >= 0, self._padded([window.kept for window in windows], 0)
         tokens = padded.where(real, self._model.config.pad_token_id or 0)
-        output = self._model(
-            input_ids=tokens, attention_mask=real.long(), output_hidden_states=True
-        )
+
+        def among_kept(_: object, given: tuple[object, ...]) -> tuple[object, ...]:
+            """A layer is called with its states, then its attention mask."""
+            return given[0], kept[:, None, None], *given[2:]
+
+        with ExitStack() as hooks:
+            for layer in self._later_layers:
+                hooks.enter_context(layer.register_forward_pre_hook(among_kept))
+            output = self._model(
+                input_ids=tokens, attention_mask=real.long(), output_hidden_states=True
+            )
         states = torch.cat([output.hidden_states[layer] for layer in self._layers], dim=-1)
-        return (states.float() * real[..., None]).sum(dim=1).cpu().numpy()
+        return (states.float() * kept[..., None]).sum(dim=1).cpu().numpy()
+
+    def _padded(self, rows: Sequence[NDArray[np.generic]], filler: int) -> torch.Tensor:
+        return pad_sequence([torch.from_numpy(row) for row in rows], True, filler).to(self._device)

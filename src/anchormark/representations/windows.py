@@ -1,12 +1,23 @@
 """Cuts a text into windows of tokens, so that an encoder reads all of it."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+
+from anchormark.representations.encoder_spec import EncoderSpec
+
+
+@dataclass(frozen=True)
+class Window:
+    tokens: NDArray[np.int64]
+    kept: NDArray[np.bool_]
+    """The tokens that go on past the first layer's attention, and whose states are averaged."""
 
 
 class Windows:
-    def __init__(self, folder: Path, window: int) -> None:
+    def __init__(self, folder: Path, spec: EncoderSpec) -> None:
         from tokenizers import Tokenizer
 
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -16,10 +27,19 @@ class Windows:
         sample = self._tokenizer.encode("a")
         own = [at for at, special in enumerate(sample.special_tokens_mask) if not special]
         self._opening, self._closing = sample.ids[: own[0]], sample.ids[own[-1] + 1 :]
-        self._room = window - len(self._opening) - len(self._closing)
+        self._room = spec.window - len(self._opening) - len(self._closing)
+        self._first_uses = spec.first_uses
 
-    def of(self, text: str) -> list[list[int]]:
+    def of(self, text: str) -> list[Window]:
         """Windows of near-equal length, each between the encoder's special tokens."""
-        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
-        parts = np.array_split(np.array(ids, dtype=int), max(1, -(-len(ids) // self._room)))
-        return [[*self._opening, *part.tolist(), *self._closing] for part in parts]
+        ids = np.array(self._tokenizer.encode(text, add_special_tokens=False).ids, np.int64)
+        kept = np.full(len(ids), not self._first_uses)
+        kept[np.unique(ids, return_index=True)[1]] = True
+        opening, closing = (np.array(ends, np.int64) for ends in (self._opening, self._closing))
+        return [
+            Window(
+                np.concatenate([opening, ids[part], closing]),
+                np.concatenate([opening >= 0, kept[part], closing >= 0]),
+            )
+            for part in np.array_split(np.arange(len(ids)), max(1, -(-len(ids) // self._room)))
+        ]
