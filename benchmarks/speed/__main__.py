@@ -1,128 +1,81 @@
 """Prints time and memory: python -m benchmarks.speed DATA [PART ...]. Use an idle machine."""
 
 import argparse
+import compileall
+import os
 import tempfile
-import time
-from importlib.util import find_spec
+from functools import partial
 from pathlib import Path
 
 import anchormark
-from anchormark.representations import cache
-from benchmarks.results import table_head, table_row
-from benchmarks.speed.service_load import CLIENTS, load_test
-from benchmarks.speed.workbench import Timing, Workbench
+from benchmarks.results import remembered, table_head, table_row
+from benchmarks.speed import features, jobs, pages
+from benchmarks.speed.workbench import Workbench
 
-SCALE = ("--scale", "0:10")
-
-
-def show(job, timing, note=""):
-    megabytes = f"{timing.megabytes:,.0f}" if timing.megabytes else ""
-    print(table_row([job, f"{timing.seconds:.2f}", megabytes, note]), flush=True)
-
-
-def throughput(bench):
-    import torch
-
-    table = bench.table(2000, 50)
-    bench.score(bench.table(30, 10, "1"), *SCALE)  # Downloads and prepares the encoder, once.
-    jobs = {
-        "`standard`, 2,000 essays, 50 marked": (2000, bench.score(table, *SCALE)),
-        "`fast`, 10,000 essays, 50 marked": (
-            10_000,
-            bench.score(bench.table(10_000, 50), *SCALE, "--preset", "fast"),
-        ),
-    }
-    peers = {"bert": "BERT-base, fp32"}
-    if torch.cpu._is_avx512_bf16_supported():
-        peers["bert-bf16"] = "BERT-base, bf16"
-    if find_spec("sentence_transformers"):
-        peers["minilm"] = "sentence-transformers' MiniLM"
-    timed = {name: bench.python("-m", "benchmarks.speed.peers", name, table) for name in peers}
-    jobs |= {f"{peers[name]}, the same 2,000": (2000, timing) for name, timing in timed.items()}
-    for job, (count, timing) in jobs.items():
-        rate = count / timing.seconds
-        show(job, timing, f"{rate:.1f} a second, {rate * timed['bert'].seconds / 2000:.1f} × BERT")
-
-
-def many_marks(bench):
-    show("`standard`, 500 essays, all marked", bench.score(bench.table(500, 500), *SCALE))
-
-
-def small(bench):
-    for job, arguments in {
-        "`import anchormark`": ("-c", "import anchormark"),
-        "`anchormark --help`": ("-m", "anchormark", "--help"),
-    }.items():
-        show(job, min((bench.python(*arguments) for _ in range(3)), key=lambda t: t.seconds))
-    for prompt, kind in (("3", "short"), ("8", "long")):
-        show(
-            f"A class of 30 {kind} essays, 10 marked",
-            bench.score(bench.table(30, 10, prompt), *SCALE),
-        )
-
-
-def fitting(bench):
-    """Python's `fit` once the essays are encoded. It keeps them in the ordinary cache."""
-    for count in (100, 2000):
-        texts, marks = zip(*bench.sample(count), strict=True)
-        anchormark.fit(texts, marks, scale="0:10")
-        started = time.perf_counter()
-        anchormark.fit(texts, marks, scale="0:10")
-        show(f"`fit` on {count:,} encoded, marked essays", Timing(time.perf_counter() - started, 0))
-
-
-def huge_fit(bench):
-    """Random vectors stand in for the encoder's, which would take hours and cost a fit the same."""
-    code = (
-        "import sys, numpy as np, anchormark\n"
-        "from anchormark.representations import features\n"
-        "features.essay_vectors = lambda texts, spec, device: np.random.default_rng(0)"
-        ".standard_normal((len(texts), 768 * len(spec.layers)), np.float32).astype(np.float16)\n"
-        "anchormark.fit(anchormark.read_essays(sys.argv[1]), scale='0:10').save(sys.argv[2])"
-    )
-    timing = bench.python("-c", code, bench.table(50_000, 50_000), bench.folder / "huge")
-    show("`fit` on 50,000 marks, with stand-in vectors", timing)
-
-
-def streaming(bench):
-    model = bench.model("fast")
-    for count in (10_000, 100_000):
-        show(
-            f"`score --model`, `fast`, {count:,} essays",
-            bench.score(bench.table(count, 0), "--model", model),
-        )
-
-
-def service(bench):
-    model, texts = bench.model("standard"), [text for text, _ in bench.sample(500)][-320:]
-    scorer = anchormark.load(model)
-    scorer.score(["This loads the encoder."])
-    with cache.cached_in(bench.folder / "batch"):
-        started = time.perf_counter()
-        scorer.score(texts)
-        batch = time.perf_counter() - started
-    seconds, failed = load_test(model, texts, bench.cold())
-    show("`Scorer.score`, 320 essays", Timing(batch, 0))
-    note = f"{batch / seconds:.0%} of batch throughput, {failed} requests lost"
-    show(f"The service, the same 320 from {CLIENTS} clients", Timing(seconds, 0), note)
-
-
-PARTS = {
+JOBS = {
     part.__name__: part
-    for part in (small, throughput, many_marks, fitting, huge_fit, streaming, service)
+    for part in (
+        *(jobs.small, jobs.setfit, jobs.throughput, jobs.many_marks, jobs.huge_fit),
+        *(jobs.streaming, jobs.service, jobs.bert),
+    )
 }
+TABLES = {"features": features, "pages": pages}
+
+
+def job_cells(row, peer_rates):
+    sizes = [
+        "" if row[name] is None else format(row[name], style)
+        for name, style in (("seconds", ".2f"), ("cpu_seconds", ".2f"), ("megabytes", ",.0f"))
+    ]
+    notes = [row["note"]] if row["note"] else []
+    if row["essays"]:
+        rate = row["essays"] / row["seconds"]
+        notes.append(f"{rate:.1f} a second")
+        notes += [f"{rate / own:.1f} × {peer}" for peer, own in peer_rates.items()]
+    return [row["job"], *sizes, ", ".join(notes)]
+
+
+def measured(name, bench):
+    print(f"Timing {name}", flush=True)
+    return list(JOBS[name](bench) if name in JOBS else TABLES[name].rows(bench))
+
+
+def report(results):
+    rows = [row for name in JOBS for row in results.get(name, ())]
+    peer_rates = {row["peer"]: row["essays"] / row["seconds"] for row in rows if row["peer"]}
+    cells = [job_cells(row, {} if row["peer"] else peer_rates) for row in rows]
+    tables = [(["Job", "Seconds", "CPU seconds", "Peak MB", ""], cells)]
+    tables += [(module.HEADERS, results.get(name)) for name, module in TABLES.items()]
+    for headers, rows in tables:
+        if rows:
+            print("", table_head(headers), *map(table_row, rows), sep="\n")
 
 
 def main():
+    parts = [*TABLES, *JOBS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--runs", type=Path, default=Path("runs/speed"), help="finished parts")
+    parser.add_argument("--again", action="store_true", help="time finished parts afresh")
     arguments = parser.parse_args()
-    print(table_head(["Job", "Seconds", "Peak MB", ""]))
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {min(unknown)}")
+    # pip does this at install, as it did for the peers, but not for an editable one.
+    compileall.compile_dir(Path(anchormark.__file__).parent, quiet=1)
+    results = {}
     with tempfile.TemporaryDirectory() as folder:
         bench = Workbench(arguments.data, Path(folder))
-        for part in arguments.parts or PARTS:
-            PARTS[part](bench)
+        bench.prepare_encoders()
+        for name in parts:
+            path, wanted = arguments.runs / f"{name}.json", name in (arguments.parts or parts)
+            if wanted and arguments.again:
+                path.unlink(missing_ok=True)
+            if wanted or path.exists():
+                results[name] = remembered(path, partial(measured, name, bench))
+    report(results)
+    if "OMP_NUM_THREADS" in os.environ:
+        print("\nOMP_NUM_THREADS is set, which holds the peers back: unset it for fair ratios.")
 
 
 if __name__ == "__main__":

@@ -2,12 +2,12 @@
 
 import http.client
 import json
-import re
 import secrets
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+from benchmarks.speed.workbench import served
 
 CLIENTS = 32
 
@@ -16,10 +16,8 @@ def load_test(model, texts, environment):
     """Seconds to mark all the texts, and the number of requests that failed."""
     token = secrets.token_urlsafe(24)
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    command = [sys.executable, "-m", "anchormark", "serve", "--model", model]
-    environment = environment | {"ANCHORMARK_TOKEN": token}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        port = int(re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())[1])
+    with served("--model", model, environment=environment | {"ANCHORMARK_TOKEN": token}) as link:
+        port = urlsplit(link).port
 
         def client(number):
             connection, failed = http.client.HTTPConnection("127.0.0.1", port, timeout=120), 0
@@ -30,10 +28,7 @@ def load_test(model, texts, environment):
                 failed += reply.status != 200 or b'"estimate"' not in reply.read()
             return failed
 
-        try:
-            started = time.perf_counter()
-            with ThreadPoolExecutor(CLIENTS) as clients:
-                failed = sum(clients.map(client, range(CLIENTS)))
-            return time.perf_counter() - started, failed
-        finally:
-            server.terminate()
+        started = time.perf_counter()
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            failed = sum(clients.map(client, range(CLIENTS)))
+        return time.perf_counter() - started, failed

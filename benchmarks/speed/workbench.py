@@ -1,11 +1,13 @@
-"""Makes tables of real essays, and times commands on them with a cold essay cache."""
+"""Makes tables of real essays, and times commands on them."""
 
 import csv
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,13 +15,19 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from anchormark.representations.encoder_files import prepared_folder
+from anchormark.representations.encoder_spec import encoder_for
 from benchmarks.corpora import asap
+
+SCALE = ("--scale", "0:10")
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
-    megabytes: float
+    cpu_seconds: float | None = None
+    megabytes: float | None = None
+    printed: str = ""
 
 
 @dataclass(frozen=True)
@@ -29,55 +37,86 @@ class Workbench:
 
     @cached_property
     def essays(self):
-        """All of ASAP in a seeded order, each with its prompt and its mark on 0:10."""
-        essays = [
-            (text, unit.name, round(10 * position / (unit.scale.levels - 1)))
-            for unit in asap(self.data)
-            for text, position in zip(unit.texts, unit.positions(), strict=True)
-        ]
+        """All of ASAP in a seeded order: text, prompt, and the mark and a second one on 0:10."""
+        essays = []
+        for unit in asap(self.data):
+            marks, second = unit.positions(), unit.values("rater2")
+            marks, second = 10 * marks / (unit.scale.levels - 1), 10 * second / second.max()
+            essays += [
+                (text, unit.name, round(mark), round(other))
+                for text, mark, other in zip(unit.texts, marks, second, strict=True)
+            ]
         return [essays[row] for row in np.random.default_rng(0).permutation(len(essays))]
 
     def sample(self, count, prompt=None):
         """Past the corpus's size, essays come round again with a word turned to the end."""
         essays = [essay for essay in self.essays if prompt in (None, essay[1])]
         for number in range(count):
-            (text, _, mark), turn = essays[number % len(essays)], number // len(essays)
+            (text, _, *marks), turn = essays[number % len(essays)], number // len(essays)
             words = text.split(" ")
-            yield " ".join(words[turn:] + words[:turn]) + f" {turn}" * bool(turn), mark
+            yield " ".join(words[turn:] + words[:turn]) + f" {turn}" * bool(turn), *marks
 
     def table(self, count, marked, prompt=None):
-        path = self.folder / f"{count}-{marked}-{prompt}.csv"
+        rows = (
+            [text, mark if number < marked else ""]
+            for number, (text, mark, _) in enumerate(self.sample(count, prompt))
+        )
+        return self.written(f"{count}-{marked}-{prompt}", ["text", "mark"], rows)
+
+    def written(self, name, headers, rows):
+        """A table with an id column before the given ones."""
+        path = self.folder / f"{name}.csv"
         with path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
-            writer.writerow(["id", "text", "mark"])
-            for number, (text, mark) in enumerate(self.sample(count, prompt)):
-                writer.writerow([number, text, mark if number < marked else ""])
+            writer.writerow(["id", *headers])
+            writer.writerows([number, *row] for number, row in enumerate(rows))
         return path
 
     def cold(self):
+        """An environment with an empty essay cache."""
         return os.environ | {"ANCHORMARK_CACHE": tempfile.mkdtemp(dir=self.folder)}
 
-    def python(self, *arguments):
+    def python(self, *arguments, environment=None):
+        """Times a new process, with a cold essay cache unless it is given an environment."""
+        command, log = [sys.executable, *map(str, arguments)], self.folder / "printed"
         started, peak = time.perf_counter(), 0
-        command = [sys.executable, *map(str, arguments)]
-        with psutil.Popen(command, env=self.cold(), stdout=subprocess.DEVNULL) as process:
+        with (
+            log.open("w") as printed,
+            psutil.Popen(command, env=environment or self.cold(), stdout=printed) as process,
+        ):
             while process.status() != psutil.STATUS_ZOMBIE:
                 peak = max(peak, process.memory_info().rss)
                 time.sleep(min((time.perf_counter() - started) / 100, 0.05))
-            seconds = time.perf_counter() - started
+            seconds, cpu = time.perf_counter() - started, sum(process.cpu_times()[:4])
             if process.wait():
                 raise SystemExit(f"Failed: {command}")
-        return Timing(seconds, peak / 1e6)
+        return Timing(seconds, cpu, peak / 1e6, log.read_text())
 
-    def score(self, table, *options):
-        return self.python(
-            "-m", "anchormark", "score", table, "-o", self.folder / "out.csv", *options
-        )
+    def anchormark(self, *arguments, environment=None):
+        return self.python("-m", "anchormark", *arguments, environment=environment)
 
-    def model(self, preset, marked=50):
-        path = self.folder / f"{preset}-{marked}.anchormark"
-        table = self.table(max(marked, 300), marked)
-        self.python(
-            "-m", "anchormark", "fit", table, "--preset", preset, "--scale", "0:10", "-o", path
-        )
+    def score(self, table, *options, environment=None):
+        output = self.folder / "out.csv"
+        return self.anchormark("score", table, "-o", output, *options, environment=environment)
+
+    def prepare_encoders(self):
+        """A download happens once on a machine, so it is not timed."""
+        for language, marks in (("en", 0), ("en", 2000), ("de", 0)):
+            spec = encoder_for(language, marks)
+            prepared_folder(spec)
+
+    def model(self, preset):
+        path = self.folder / f"{preset}.anchormark"
+        self.anchormark("fit", self.table(300, 50), "--preset", preset, *SCALE, "-o", path)
         return path
+
+
+@contextmanager
+def served(*options, environment=None):
+    """Runs `anchormark serve` on loopback, and gives its address."""
+    command = [sys.executable, "-m", "anchormark", "serve", *options]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+[\w/-]*", server.stdout.readline())[0]
+        finally:
+            server.terminate()
