@@ -35,7 +35,7 @@ def main():
     blocks, scores = [], []
     for group in grouped(rows, "prompt").values():
         essays = represent([clean(row["text"]) for row in group], Recipe("en", names, None))
-        blocks.append(Space.around(essays).place(essays).surface)
+        blocks.append(Space.around(essays).place(essays).surface[:, : len(names)])
         score = np.array([float(row["score"]) for row in group])
         scores.append((score - score.mean()) / score.std())
     features, marks = np.vstack(blocks), np.concatenate(scores)

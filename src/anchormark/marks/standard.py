@@ -110,7 +110,7 @@ class Standard:
         return float(ndtr((first - second) / (math.sqrt(2) * self.error)))
 
     def _range(self, position: float, scale: Scale) -> tuple[int, int]:
-        """The levels within reach, and one more where those alone would fall short.
+        """The levels within reach, and more where those alone would fall short.
 
         Whole steps within reach hold the mark nine times in ten over a class, but far less often
         for an essay whose reach ends just before the next step.
@@ -121,11 +121,12 @@ class Standard:
         high = min(max(math.floor(inside + self.reach), level), top)
         variance = (self.reach / NORMAL_REACH) ** 2
         unrounded = math.sqrt(max(variance - _ROUNDING_VARIANCE, variance / 2))
-        below = ndtr((low - 0.5 - inside) / unrounded) if low > 0 else 0
-        above = ndtr((inside - high - 0.5) / unrounded) if high < top else 0
-        if below + above <= 1 - COVERAGE:
-            return low, high
-        return (low - 1, high) if below > above else (low, high + 1)
+        while True:
+            below = ndtr((low - 0.5 - inside) / unrounded) if low > 0 else 0
+            above = ndtr((inside - high - 0.5) / unrounded) if high < top else 0
+            if below + above <= 1 - COVERAGE:
+                return low, high
+            low, high = (low - 1, high) if below > above else (low, high + 1)
 
     def _chance_of_another_mark(self, position: float, scale: Scale) -> float:
         level = scale.nearest(position)

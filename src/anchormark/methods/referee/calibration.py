@@ -20,7 +20,9 @@ def level_and_spread(
     marks = task.positions[task.marked]
     if len(marks):
         # A sample that the prior finds unusually alike or varied is likely so in its marks too.
-        variety = 1 + _SPREAD_SEEN_BY_PRIOR * (prior_scores[task.marked].var() - 1)
+        # What luck cannot explain counts for more: such essays were picked to span the scale.
+        excess = prior_scores[task.marked].var() - 1
+        variety = 1 + _SPREAD_SEEN_BY_PRIOR * excess + max(excess - np.sqrt(2 / len(marks)), 0)
         return float(marks.mean()), float(marks.std() / np.sqrt(variety))
     if not (task.levels and related):
         return 0.0, 1.0

@@ -8,9 +8,10 @@ import numpy as np
 from anchormark.methods.protocol import Floats, Task
 from anchormark.methods.referee import calibration
 from anchormark.methods.referee.hints import Hints, Lesson
-from anchormark.methods.referee.inference import FEW_MARKS, Latent, Process
+from anchormark.methods.referee.inference import Latent, Process
 from anchormark.methods.referee.predictor import Predictor
-from anchormark.methods.referee.space import Space
+from anchormark.methods.referee.shared_wording import users_of
+from anchormark.methods.referee.space import Space, ngram_emphasis
 from anchormark.representations.features import Features
 
 _MOST_IN_POOL = 2000
@@ -35,10 +36,10 @@ def fit_prompt(
 ) -> FittedPrompt:
     pool = features[:_MOST_IN_POOL]
     space = Space.around(pool)
-    hints = Hints.on(space.place(pool), lessons)
-    # Few marks cannot afford to be divided among anchors of different standards.
-    many = any(len(task.marked) > FEW_MARKS for task in traits)
-    process = Process(features, space, hints, hints.overall * many)
+    placed = space.place(pool)
+    hints = Hints.on(placed, lessons)
+    emphasis = ngram_emphasis(placed, max(len(task.marked) for task in traits))
+    process = Process(features, space, hints, emphasis)
     blocks = (features[at : at + _MOST_IN_POOL] for at in range(0, len(features), _MOST_IN_POOL))
     prior = np.concatenate([space.place(block).dense @ hints.overall for block in blocks])
     levels, spreads = np.transpose(
@@ -70,12 +71,14 @@ def _predictor(process: Process, latents: Sequence[Latent]) -> Predictor:
     essay_weights = np.stack([each.essay_weights for each in latents], axis=-1)
     rows = np.flatnonzero(essay_weights.any(axis=(0, 2)))
     anchors = process.points(rows)
+    buckets = np.flatnonzero(users_of(anchors.ngrams))
     return Predictor(
         process.space,
-        process.standard,
+        process.hints.overall,
         np.array([each.offset for each in latents]),
         np.column_stack([each.dense_weights for each in latents]),
-        anchors.ngrams.T @ essay_weights[0, rows],
+        buckets,
+        anchors.ngrams[:, buckets].T @ essay_weights[0, rows] * process.emphasis[buckets, None],
         anchors.dense,
         essay_weights[1:, rows],
     )

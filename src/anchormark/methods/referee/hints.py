@@ -14,6 +14,9 @@ from anchormark.representations.features import Features
 MOST_RELATED_MARKS = 1500
 _MOST_TO_TEACH = 600
 _TEACHING_NOISE = 10.0
+# Beside a weight of 1 for the prior's own score, with each at a spread of 1.
+_WORDING_WEIGHT = 0.6
+_IMITATION_WEIGHT = 0.4
 _RELATED_NOISE = 2.0
 _RELATED_SHARE = 0.5
 
@@ -46,8 +49,7 @@ class Hints:
     @classmethod
     def on(cls, pool: Points, lessons: Sequence[Lesson]) -> "Hints":
         width = pool.dense.shape[1]
-        overall, control = np.array(list(prior_coefficients().values())).T
-        columns = [overall, _with_encoder(control, pool), *(each.direction for each in lessons)]
+        columns = [*_prior_directions(pool), *(each.direction for each in lessons)]
         directions = np.column_stack([np.pad(c, (0, width - len(c))) for c in columns])
         scores = pool.dense @ directions
         # A related prompt counts as far as its marks can be learnt and resemble quality here.
@@ -74,16 +76,23 @@ class Hints:
         return weights
 
 
-def _with_encoder(control: Floats, pool: Points) -> Floats:
-    """Add what the encoder sees in essays of good control: grammar, which no count measures.
+def _prior_directions(pool: Points) -> list[Floats]:
+    """Overall quality and control of the language, with what the unmarked essays add to each.
 
-    This needs no marks, so the unmarked essays teach it too.
+    The encoder learns to imitate both scores, and so brings in what it sees in such essays and
+    no count measures, such as grammar.
     """
-    scores, vectors = pool.surface[:_MOST_TO_TEACH] @ control, pool.vectors[:_MOST_TO_TEACH]
+    overall, control = np.array([*prior_coefficients().values(), [0, 0]]).T
+    overall /= max((pool.surface @ overall).std(), 1e-9)
+    with_wording = np.append(overall[:-1], _WORDING_WEIGHT)
+    vectors = pool.vectors[:_MOST_TO_TEACH]
     if not vectors.size:
-        return control
-    weights = exact_posterior(linear(vectors, vectors), _TEACHING_NOISE, scores).weights
-    return np.concatenate([control / 2, weights @ vectors / vectors.shape[1]])
+        return [with_wording, control]
+    scores = pool.surface[:_MOST_TO_TEACH] @ np.column_stack([overall, control])
+    kernel = linear(vectors, vectors) + _TEACHING_NOISE * np.eye(len(vectors))
+    seen_overall, seen_control = np.linalg.solve(kernel, scores).T @ vectors / vectors.shape[1]
+    seen_overall *= _IMITATION_WEIGHT / max((vectors @ seen_overall).std(), 1e-9)
+    return [np.append(with_wording, seen_overall), np.append(control / 2, seen_control)]
 
 
 def _correlation(first: Floats, second: Floats) -> float:

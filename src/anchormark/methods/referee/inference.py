@@ -33,13 +33,13 @@ class Style:
     overall: float
     control: float
     variances: tuple[float, ...]
-    """Of the hints, surface (linear), n-grams, surface (radial), vectors (radial) and noise."""
+    """Of the hints, the surface measurements, the n-grams, the three radial kernels and noise."""
 
 
 STYLES = (
-    Style(0.6, 0.75, 0.0, (0.02, 0.05, 0.2, 0.03, 0.1, 0.15)),  # Development counts most.
-    Style(0.2, 0.25, 0.45, (0.03, 0.05, 0.2, 0.03, 0.4, 0.15)),  # Command of the language does.
-    Style(0.2, 0.35, 0.0, (0.03, 0.03, 1.2, 0.02, 0.4, 0.08)),  # Content does.
+    Style(0.6, 0.75, 0.0, (0.01, 0.03, 0.12, 0.03, 0.1, 0.01, 0.15)),  # Development counts most.
+    Style(0.2, 0.25, 0.45, (0.02, 0.04, 0.12, 0.02, 0, 0.4, 0.22)),  # Command of language does.
+    Style(0.2, 0.45, 0.0, (0.02, 0.03, 0.72, 0.02, 0, 0.4, 0.1)),  # Content does.
 )
 
 
@@ -48,7 +48,7 @@ class Latent:
     offset: float
     dense_weights: Floats
     essay_weights: Floats
-    """Every essay's weight in the n-gram kernel and in the two radial ones; most are 0."""
+    """Every essay's weight in the n-gram kernel and in the radial ones; most are 0."""
     held_out: Floats
     """NaN for an essay with no mark."""
 
@@ -58,7 +58,8 @@ class Process:
     features: Features
     space: Space
     hints: Hints
-    standard: Floats
+    emphasis: Floats
+    """Of each n-gram bucket."""
 
     def infer(self, task: Task, targets: Floats) -> Latent:
         """`targets` are the task's marks, standardised."""
@@ -67,7 +68,7 @@ class Process:
             return self._judged(task, targets)
         if not len(marked):
             expected = self.hints.directions @ self.hints.expected(1, 0)
-            return Latent(0, expected, np.zeros((3, len(targets))), targets)
+            return Latent(0, expected, np.zeros((4, len(targets))), targets)
         if len(marked) <= FEW_MARKS:
             return self._mixed(marked, targets)
         sample = self.points(marked[:_MOST_TO_WEIGH])
@@ -76,14 +77,16 @@ class Process:
         return self._plain(STYLES[0], variances, marked, targets)
 
     def points(self, rows: Rows) -> Points:
-        return self.space.place(self.features[rows])
+        points = self.space.place(self.features[rows])
+        points.ngrams.data *= self.emphasis[points.ngrams.indices]
+        return points
 
     def _kernels(self, first: Points, second: Points) -> list[Floats]:
         return [
             linear(self.hints.scores(first), self.hints.scores(second)),
             linear(first.surface, second.surface),
             shared_ngrams(first, second),
-            *radial_kernels(first, second, self.standard),
+            *radial_kernels(first, second, self.hints.overall),
         ]
 
     def _mean(self, style: Style, points: Points) -> Floats:
@@ -107,7 +110,7 @@ class Process:
             problem = _summed(kernels, variances), variances[-1], targets[marked] - mean
             posterior = gp.exact_posterior(*problem)
             held_out = _spread_out(posterior.held_out + mean, marked, len(targets))
-            latents.append(self._latent(style, variances, marked, posterior.weights, held_out))
+            latents.append(self._latent(style, variances, marked, anchors, posterior, held_out))
             evidence.append(np.log(style.chance) + np.hstack(gp.log_evidence(*problem)))
         shares = np.exp(evidence - np.logaddexp.reduce(evidence))
         estimates = np.sum(shares[:, 1:] * [each.held_out[marked] for each in latents], axis=0)
@@ -130,7 +133,7 @@ class Process:
             across = (_summed(self._kernels(self.points(b), anchors), variances) for b in blocks)
             posterior = gp.sparse_posterior(among, across, variances[-1], targets[marked] - mean)
         held_out = _spread_out(posterior.held_out + mean, marked, len(targets))
-        return self._latent(style, variances, rows, posterior.weights, held_out)
+        return self._latent(style, variances, rows, anchors, posterior, held_out)
 
     def _judged(self, task: Task, targets: Floats) -> Latent:
         rows = np.union1d(task.marked, np.ravel(task.judgements))
@@ -151,19 +154,25 @@ class Process:
             _SHARPNESS,
         )
         held_out = _spread_out(posterior.held_out, rows, len(targets))
-        return self._latent(style, variances, rows, posterior.weights, held_out)
+        return self._latent(style, variances, rows, anchors, posterior, held_out)
 
     def _latent(
-        self, style: Style, variances: Floats, rows: Rows, solved: Floats, held_out: Floats
+        self,
+        style: Style,
+        variances: Floats,
+        rows: Rows,
+        anchors: Points,
+        posterior: gp.Posterior,
+        held_out: Floats,
     ) -> Latent:
         """Fold the linear kernels into plain weights, so that only the others need anchors."""
-        anchors, hints = self.points(rows), self.hints
+        solved, hints = posterior.weights, self.hints
         learnt = variances[0] * (solved @ hints.scores(anchors)) / len(hints.shares)
         dense = hints.directions @ (hints.expected(style.overall, style.control) + learnt)
         width = anchors.surface_width
         dense[:width] += variances[1] * (solved @ anchors.surface) / width
-        essay_weights = np.zeros((3, len(held_out)))
-        essay_weights[:, rows] = np.outer(variances[2:5], solved)
+        essay_weights = np.zeros((4, len(held_out)))
+        essay_weights[:, rows] = np.outer(variances[2:-1], solved)
         return Latent(_UNKNOWN_LEVEL * solved.sum(), dense, essay_weights, held_out)
 
 

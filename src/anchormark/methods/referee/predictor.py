@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from anchormark.methods.protocol import Floats
+from anchormark.methods.referee.shared_wording import SharedWording
 from anchormark.methods.referee.space import Points, Space, radial_kernels
 from anchormark.representations.features import Features
 
@@ -22,19 +23,23 @@ class Predictor:
     standard: Floats
     offsets: Floats
     dense_weights: Floats
+    ngram_buckets: NDArray[np.intp]
+    """Only those that the anchors fill: all of them would take 2 MB for each prompt and trait."""
     ngram_weights: Floats
-    """Summed over the anchors, whose own n-grams are not kept."""
+    """For each of those, summed over the anchors, whose own n-grams are not kept."""
     anchors: Floats
     """The marked essays' dense points."""
     anchor_weights: Floats
     """For each radial kernel, a weight per anchor."""
 
     def __call__(self, features: Features) -> Floats:
-        anchors = Points(self.anchors, csr_array((0, 0)), features.surface.shape[1])
+        surface_width = self.anchors.shape[1] - features.vectors.shape[1]
+        anchors = Points(self.anchors, csr_array((0, 0)), surface_width)
         blocks = []
         for start in range(0, len(features), _ESSAYS_PER_BLOCK):
             points = self.space.place(features[start : start + _ESSAYS_PER_BLOCK])
-            total = points.dense @ self.dense_weights + points.ngrams @ self.ngram_weights
+            ngrams = points.ngrams[:, self.ngram_buckets]
+            total = points.dense @ self.dense_weights + ngrams @ self.ngram_weights
             kernels = radial_kernels(points, anchors, self.standard)
             blocks.append(total + sum(map(np.matmul, kernels, self.anchor_weights)))
         estimates: Floats = self.offsets + np.concatenate(blocks)
@@ -47,23 +52,31 @@ class Predictor:
             self.standard,
             self.offsets @ matrix + shifts,
             self.dense_weights @ matrix,
+            self.ngram_buckets,
             self.ngram_weights @ matrix,
             self.anchors,
             self.anchor_weights @ matrix,
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        own = {name: value for name, value in vars(self).items() if name != "space"}
-        arrays = {name: np.asarray(value) for name, value in (vars(self.space) | own).items()}
+        parts = vars(self) | vars(self.space)
+        del parts["space"]
+        if wording := parts.pop("wording"):
+            parts |= vars(wording)
+        arrays = {name: np.asarray(value) for name, value in parts.items()}
         return arrays | {"anchors": self.anchors.astype(np.float16)}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "Predictor":
+        wording = None
+        if "credits" in arrays:
+            wording = SharedWording(arrays["buckets"], arrays["credits"], arrays["usual"])
         return cls(
-            Space(arrays["centre"], arrays["spread"], float(arrays["ngram_scale"])),
+            Space(arrays["centre"], arrays["spread"], float(arrays["ngram_scale"]), wording),
             arrays["standard"],
             arrays["offsets"],
             arrays["dense_weights"],
+            arrays.get("ngram_buckets", np.arange(len(arrays["ngram_weights"]))),
             arrays["ngram_weights"],
             arrays["anchors"].astype(np.float64),
             arrays["anchor_weights"],

@@ -6,17 +6,22 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from anchormark.methods.protocol import Floats
+from anchormark.methods.referee.shared_wording import SharedWording, users_of
 from anchormark.representations.features import Features
 
 # No single odd measurement may carry an essay far, in the prior or anywhere else.
 _FURTHEST = 3.5
 _SURFACE_REACH = 0.6
 _VECTOR_REACH = 0.45
+_MARKS_TO_EXPECT = 100
 
 
 @dataclass(frozen=True)
 class Points:
-    """Standardised features: `dense` is the surface measurements, then the encoder's vector."""
+    """Standardised features: `dense` is the surface measurements, then the encoder's vector.
+
+    The last surface measurement is the shared wording.
+    """
 
     dense: Floats
     ngrams: csr_array
@@ -39,21 +44,29 @@ class Space:
     centre: Floats
     spread: Floats
     ngram_scale: float
+    wording: SharedWording | None
 
     @classmethod
     def around(cls, pool: Features) -> "Space":
-        dense = np.hstack([pool.surface, pool.vectors])
+        wording = SharedWording.among(pool.ngrams)
+        dense = _dense(pool, wording)
         spread = dense.std(axis=0)
         # A measurement that never varied here says nothing about these marks.
         spread[spread < 1e-9] = np.inf
-        return cls(dense.mean(axis=0), spread, float(np.sqrt(len(pool) / max(pool.ngrams.nnz, 1))))
+        ngram_scale = float(np.sqrt(len(pool) / max(pool.ngrams.nnz, 1)))
+        return cls(dense.mean(axis=0), spread, ngram_scale, wording)
 
     def place(self, features: Features) -> Points:
-        dense = (np.hstack([features.surface, features.vectors]) - self.centre) / self.spread
+        dense = (_dense(features, self.wording) - self.centre) / self.spread
         ngrams = features.ngrams.astype(np.float64) * self.ngram_scale
         # Rounded as the model file keeps anchors, so that saving changes no estimate.
         dense = np.rint(dense.clip(-_FURTHEST, _FURTHEST) * 256) / 256
-        return Points(dense, ngrams, features.surface.shape[1])
+        return Points(dense, ngrams, dense.shape[1] - features.vectors.shape[1])
+
+
+def _dense(features: Features, wording: SharedWording | None) -> Floats:
+    shared = [wording(features.ngrams)] if wording else []
+    return np.column_stack([features.surface, *shared, features.vectors])
 
 
 def linear(first: Floats, second: Floats) -> Floats:
@@ -71,20 +84,30 @@ def _radial(first: Floats, second: Floats, reach: float) -> Floats:
 def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floats]:
     """Likeness in surface measurements and in encoder vectors, each with a slope of about 1.
 
-    What sets two weak essays apart is not what sets two strong ones apart, so anchors of a like
-    standard, by the score that those weights give, count for more.
+    What sets two weak essays apart is often not what sets two strong ones apart. So in the first
+    two kernels, anchors of a like standard, by the score that those weights give, count for more.
     """
     gaps = np.subtract.outer(first.dense @ standard, second.dense @ standard)
     like_standard = np.exp(-(gaps**2) / 4)
+    vectors = _radial(first.vectors, second.vectors, _VECTOR_REACH)
     return [
         _radial(first.surface, second.surface, _SURFACE_REACH) + like_standard,
-        _radial(first.vectors, second.vectors, _VECTOR_REACH) * (1 + like_standard) / 2,
+        vectors * (1 + like_standard) / 2,
+        vectors,
     ]
+
+
+def ngram_emphasis(pool: Points, marks: int) -> Floats:
+    """A factor for each bucket. An n-gram too rare for two marked essays to share counts less."""
+    users = users_of(pool.ngrams)
+    weights = np.minimum(users / max(2 * len(pool) / max(marks, _MARKS_TO_EXPECT), 3), 1)
+    emphasis: Floats = np.sqrt(weights * users.sum() / max(weights @ users, 1))
+    return emphasis
 
 
 def shared_ngrams(first: Points, second: Points) -> Floats:
     """The linear kernel on n-grams. Those that most essays hold go faster as a dense product."""
-    held_by = np.bincount(second.ngrams.indices, minlength=second.ngrams.shape[1])
+    held_by = users_of(second.ngrams)
     frequent = held_by > max(len(second) // 25, 8)
     common, rare = np.flatnonzero(frequent), np.flatnonzero(~frequent & (held_by > 0))
     kernel: Floats = first.ngrams[:, common].toarray() @ second.ngrams[:, common].toarray().T
