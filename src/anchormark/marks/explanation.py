@@ -1,5 +1,7 @@
 """Why an essay has its mark: the marked essays around it, and what separates it from them."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -40,21 +42,45 @@ class Explanation:
         return self.result.mark
 
 
+class Ladder:
+    """A standard's anchors by mark and then by estimate, going up (side 1) and down (side -1)."""
+
+    def __init__(self, standard: Standard) -> None:
+        self.standard = standard
+        self._rungs = {side: defaultdict[float, list[Anchor]](list) for side in (1, -1)}
+        for side, rungs in self._rungs.items():
+            for a in sorted(standard.anchors, key=lambda a: (side * a.position, side * a.estimate)):
+                rungs[a.position].append(a)
+
+    def nearest(
+        self, position: float, estimate: float, side: int, own: str | None
+    ) -> Anchor | None:
+        """The closest on one side with another mark or, failing that, with the same mark."""
+        rungs = self._rungs[side]
+        for mark in (*(mark for mark in rungs if side * (mark - position) > 0), position):
+            rung = rungs.get(mark, [])
+            first = bisect_right(rung, _TIE, key=lambda a: side * (a.estimate - estimate))
+            if beyond := [anchor for anchor in rung[first : first + 2] if anchor.id != own]:
+                return beyond[0]
+        return None
+
+
 def explanation_of(
-    result: Result, measured: Mapping[str, float], standard: Standard | None, id: str
+    result: Result, measured: Mapping[str, float], ladder: Ladder, id: str
 ) -> Explanation:
     """`id` keeps an essay that the marker marked from being its own neighbour."""
-    if standard is None or standard.scale is None or standard.doubt or result.estimate is None:
+    standard = ladder.standard
+    if standard.scale is None or standard.doubt or result.estimate is None:
         return Explanation(result)
     scale = standard.scale
     position = scale.position(result.mark, between_steps=True)
     if position is None:
         return Explanation(result)
     estimate, level = scale.position_of_value(result.estimate), scale.nearest(position)
-    anchors = [a for a in standard.anchors if result.source == "model" or a.id != id]
+    own = None if result.source == "model" else id
     above, below = (
         Neighbour(a.id, _mark_of(a, scale), standard.chance_better(estimate, a.estimate))
-        if (a := _nearest(anchors, position, estimate, side))
+        if (a := ladder.nearest(position, estimate, side, own))
         else None
         for side in (1, -1)
     )
@@ -67,20 +93,6 @@ def explanation_of(
     wanting = {reason.aspect for reason in reasons}
     strengths = tuple(strength for strength in strengths if strength.aspect not in wanting)
     return Explanation(result, above, below, next_mark, reasons, strengths)
-
-
-def _nearest(anchors: list[Anchor], position: float, estimate: float, side: int) -> Anchor | None:
-    """The closest on one side with another mark or, failing that, with the same mark."""
-    return min(
-        (
-            anchor
-            for anchor in anchors
-            if side * (anchor.position - position) >= 0
-            and side * (anchor.estimate - estimate) > _TIE
-        ),
-        key=lambda a: (a.position == position, side * a.position, side * a.estimate),
-        default=None,
-    )
 
 
 def _mark_of(anchor: Anchor, scale: Scale) -> Mark:

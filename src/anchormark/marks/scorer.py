@@ -12,7 +12,7 @@ from anchormark.essays.in_memory import collection_of
 from anchormark.essays.scale import plain, read_number, tidy_mark
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.evidence import position_of
-from anchormark.marks.explanation import Explanation, explanation_of
+from anchormark.marks.explanation import Explanation, Ladder, explanation_of
 from anchormark.marks.model_file import Manifest, read_model, refusing_damage, write_model
 from anchormark.marks.reasons import measure
 from anchormark.marks.result import Flag, Result
@@ -113,17 +113,15 @@ class Scorer:
     ) -> dict[str, list[Explanation]]:
         """Each trait's explanations. Pass what `mark` returned, so as not to mark again."""
         results = results or self.mark(collection)
-        standards = {(standard.prompt, standard.trait): standard for standard in self.standards}
         essays = collection.essays
         explained = {trait: list(map(Explanation, own)) for trait, own in results.items()}
         for prompt, rows, screened in self._screened_batches(essays, "Explaining"):
             measured = measure([found.text for found in screened], self.screens[prompt].language)
-            for trait, own in results.items():
-                standard = standards.get((prompt, trait))
-                for row, values in zip(rows, measured, strict=True):
-                    explained[trait][row] = explanation_of(
-                        own[row], values, standard, essays[row].id
-                    )
+            for standard in self.standards:
+                if standard.prompt == prompt and standard.trait in results:
+                    ladder, own = Ladder(standard), explained[standard.trait]
+                    for row, values in zip(rows, measured, strict=True):
+                        own[row] = explanation_of(own[row].result, values, ladder, essays[row].id)
         return explained
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
