@@ -8,13 +8,12 @@ place, the one whose mark would say most about the others is taken.
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection as Ids
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.cleaning import clean
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.scale import tidy_mark
 from anchormark.marks.agreement import LEAST_AGREEMENT
@@ -73,7 +72,7 @@ class Candidates:
         others = [pair for pair in usable if pair[1].source != "marker"][:_MOST_CANDIDATES]
         essays, results = zip(*marked, *others, strict=True)
         language = scorer.screens[scorer.prompt_of(essays[0])].language
-        measured = surface_features(Tokenised.of([clean(e.text) for e in essays]), language)
+        measured = surface_features(Tokenised.of([e.cleaned for e in essays]), language)
         return cls.ranked(
             [essay.id for essay in essays],
             np.array([result.estimate for result in results]),
@@ -131,11 +130,12 @@ def learn_so_far(collection: Collection, choices: Choices) -> Scorer:
                 given[essay.prompt, trait].append(mark)
     enough = {key for key, own in given.items() if len(own) >= FEWEST_MARKS and len(set(own)) > 1}
 
-    def usable(essay: Essay) -> Mapping[str, str]:
-        return {t: mark for t, mark in essay.marks.items() if (essay.prompt, t) in enough}
+    def usable(essay: Essay) -> Essay:
+        marks = {t: mark for t, mark in essay.marks.items() if (essay.prompt, t) in enough}
+        # A copy would have to be cleaned again.
+        return essay if marks == essay.marks else replace(essay, marks=marks)
 
-    essays = tuple(replace(essay, marks=usable(essay)) for essay in collection.essays)
-    return learn(replace(collection, essays=essays), choices)
+    return learn(replace(collection, essays=tuple(map(usable, collection.essays))), choices)
 
 
 def advice(standards: Iterable[Standard | None]) -> str:

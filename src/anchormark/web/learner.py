@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Sequence
 
 from anchormark.errors import AnchormarkError
-from anchormark.essays.cleaning import clean
 from anchormark.representations.cache import cached_in
 from anchormark.representations.encoder_spec import EncoderSpec, encoder_for
 from anchormark.web.assignment import Assignment
@@ -99,7 +98,7 @@ class Learner:
         state = self._assignment.state
 
         def encoder(outcome: Outcome) -> EncoderSpec:
-            return encoder_for(outcome.scorer.screens[""].language, len(state.marked))
+            return encoder_for(outcome.scorer.screens[""].language, state.most_marks)
 
         if self.outcome and self.encoding and self.encoding.spec != encoder(self.outcome):
             self.encoding = None  # Many marks call for a deeper reading.
@@ -107,7 +106,7 @@ class Learner:
         outcome = outcome_of(state, related, self._preset)
         if state.setup.preset == "standard" and self.encoding is None:
             texts = [found.text for found in outcome.scorer.screen(state.collection.essays, "")]
-            texts += [clean(essay.text) for other in related for essay in other.essays]
+            texts += [essay.cleaned for other in related for essay in other.essays]
             with self._changed:
                 self.encoding = Encoding(list(filter(None, texts)), encoder(outcome), self.wake)
         self.outcome = outcome

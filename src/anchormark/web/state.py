@@ -76,6 +76,12 @@ class State:
         return frozenset([*in_file, *self.latest])
 
     @cached_property
+    def most_marks(self) -> int:
+        """On any one trait, among the essays that can be learnt from."""
+        essays = [essay for essay in self.collection.essays if essay.cleaned and not essay.problem]
+        return max(sum(bool(tidy_mark(e.marks.get(t))) for e in essays) for t in self.scales)
+
+    @cached_property
     def rows(self) -> list[int]:
         """The row of essay 1, essay 2 and so on: shuffled, as a class list's order gives names."""
         ids = [essay.id.encode(errors="replace") for essay in self.source.collection.essays]
