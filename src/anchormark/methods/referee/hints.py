@@ -13,7 +13,7 @@ from anchormark.representations.features import Features
 
 MOST_RELATED_MARKS = 1500
 _MOST_TO_TEACH = 600
-_TEACHING_NOISE = 10.0
+_TEACHING_NOISE = 25.0
 # Beside a weight of 1 for the prior's own score, with each at a spread of 1.
 _WORDING_WEIGHT = 0.6
 _IMITATION_WEIGHT = 0.4
@@ -80,7 +80,7 @@ def _prior_directions(pool: Points) -> list[Floats]:
     """Overall quality and control of the language, with what the unmarked essays add to each.
 
     The encoder learns to imitate both scores, and so brings in what it sees in such essays and
-    no count measures, such as grammar.
+    no count measures, such as grammar. For control, the imitation is better than the original.
     """
     overall, control = np.array([*prior_coefficients().values(), [0, 0]]).T
     overall /= max((pool.surface @ overall).std(), 1e-9)
@@ -92,7 +92,7 @@ def _prior_directions(pool: Points) -> list[Floats]:
     kernel = linear(vectors, vectors) + _TEACHING_NOISE * np.eye(len(vectors))
     seen_overall, seen_control = np.linalg.solve(kernel, scores).T @ vectors / vectors.shape[1]
     seen_overall *= _IMITATION_WEIGHT / max((vectors @ seen_overall).std(), 1e-9)
-    return [np.append(with_wording, seen_overall), np.append(control / 2, seen_control)]
+    return [np.append(with_wording, seen_overall), np.append(0 * control, seen_control)]
 
 
 def _correlation(first: Floats, second: Floats) -> float:

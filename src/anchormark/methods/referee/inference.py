@@ -37,8 +37,8 @@ class Style:
 
 
 STYLES = (
-    Style(0.6, 0.75, 0.0, (0.01, 0.03, 0.12, 0.03, 0.1, 0.01, 0.15)),  # Development counts most.
-    Style(0.2, 0.25, 0.45, (0.02, 0.04, 0.12, 0.02, 0, 0.4, 0.22)),  # Command of language does.
+    Style(0.6, 0.75, 0.0, (0.01, 0.03, 0.12, 0.03, 0.14, 0.01, 0.15)),  # Development counts most.
+    Style(0.2, 0.25, 0.45, (0.02, 0.02, 0.12, 0.02, 0, 0.33, 0.22)),  # Command of language does.
     Style(0.2, 0.45, 0.0, (0.02, 0.03, 0.72, 0.02, 0, 0.4, 0.1)),  # Content does.
 )
 
