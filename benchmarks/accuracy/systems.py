@@ -67,24 +67,22 @@ def tuned_tfidf_ridge(problem):
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+|\S"),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True, min_df=2),
     )
-    return _ridge(
-        problem, vectoriser.fit_transform(problem.texts), vectoriser.transform(problem.to_score)
-    )
-
-
-def _ridge(problem, known, new):
-    from sklearn.linear_model import RidgeCV
-
+    known, new = vectoriser.fit_transform(problem.texts), vectoriser.transform(problem.to_score)
     answers = {}
     for name, marks in problem.columns.items():
         rows = np.flatnonzero(~np.isnan(marks))
-        penalties = np.logspace(-2, 2, 9)
-        model = RidgeCV(penalties, store_cv_results=True).fit(known[rows], marks[rows])
-        error = model.cv_results_.mean(axis=0).min()
-        stretch = 1 / np.sqrt(max(1 - error / marks[rows].var(), 0.16))
-        centre = marks[rows].mean()
-        answers[name] = {"estimate": (centre + stretch * (model.predict(new) - centre)).tolist()}
+        answers[name] = {"estimate": stretched_ridge(known[rows], marks[rows])(new).tolist()}
     return answers
+
+
+def stretched_ridge(features, marks):
+    """A function from features to estimates."""
+    from sklearn.linear_model import RidgeCV
+
+    model = RidgeCV(np.logspace(-2, 2, 9), store_cv_results=True).fit(features, marks)
+    error = model.cv_results_.mean(axis=0).min()
+    stretch = 1 / np.sqrt(max(1 - error / marks.var(), 0.16))
+    return lambda new: marks.mean() + stretch * (model.predict(new) - marks.mean())
 
 
 SYSTEMS = {

@@ -46,7 +46,7 @@ def pair_accuracy(model: RefNetModel, prompts: dict[str, Prompt], fold: int) -> 
     return {"right": right.tolist(), "pairs": pairs.tolist()}
 
 
-def _scored(model: Model, prompts: dict[str, Prompt], fold: int) -> dict:
+def scored(model: Model, prompts: dict[str, Prompt], fold: int) -> dict:
     return {
         name: prompt.scored(model, prompt.rows(fold, "test"), task)
         for task, (name, prompt) in enumerate(prompts.items())
@@ -73,10 +73,10 @@ def networks(
 
     def run(variant: str, fold: int) -> dict:
         if variant == "regression":
-            return {"prompts": _scored(regression(fold), prompts, fold)}
+            return {"prompts": scored(regression(fold), prompts, fold)}
         start = None if variant == "no-transfer" else regression(fold)
         model = learner(**ABLATIONS.get(variant, {})).train(tasks_of(prompts, fold, percent), start)
-        result = {"prompts": _scored(model, prompts, fold)}
+        result = {"prompts": scored(model, prompts, fold)}
         if (backbone, variant, percent) == ("lstm", "refnet", 100):
             result |= pair_accuracy(model, prompts, fold)
         return result
