@@ -48,4 +48,5 @@ def test_the_top_set_alone_gives_no_marks_until_weaker_essays_are_marked(example
         assert (result.mark, result.flags[-1].code) == (None, "narrow-marks")
         assert "Mark some of the weaker ones" in result.flags[-1].message
     marks |= {text: known[text] for text in sorted(known, key=known.get)[:12:3]}
-    assert {result.source for result in results()} == {"model"}
+    on_topic = [r for r in results() if "unrelated" not in [flag.code for flag in r.flags]]
+    assert {result.source for result in on_topic} == {"model"}

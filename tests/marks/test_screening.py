@@ -1,8 +1,10 @@
 """The guards, on the example class. All other essays here are model-written."""
 
 import zipfile
+from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +12,8 @@ from hypothesis import strategies as st
 from anchormark import example, fit, load, read_essays
 from anchormark.essays.cleaning import clean
 from anchormark.marks.screening import Screen
+from anchormark.marks.screening.passages import Passages
+from anchormark.marks.screening.wording import Wording
 
 ESSAYS = {essay.id: essay for essay in read_essays(example.CLASS_FILE).essays if essay.text.strip()}
 TEXTS = [clean(essay.text) for essay in ESSAYS.values()]
@@ -101,6 +105,22 @@ def test_a_doubtful_cut_sends_the_essay_up_the_review_list(scorer):
 
 
 @pytest.mark.parametrize(
+    ("uncut", "error", "source"),
+    [(2.0, 0.5, "held"), (2.0, 1.0, "model"), (1.4, 0.1, "model")],
+    ids=["sways the mark", "within the usual error", "same mark"],
+)
+def test_an_unsure_cut_is_left_to_a_person_if_it_matters(scorer, monkeypatch, uncut, error, source):
+    def estimate(_, texts, task):
+        return np.array([uncut if "his birthday" in text else 1.2 for text in texts])
+
+    monkeypatch.setattr(type(scorer.model), "estimate", estimate)
+    scorer = replace(scorer, standards=(replace(scorer.standard(), error=error),))
+    (result,) = scorer.score([ESSAYS["028"].text])
+    assert (result.source, result.estimate, codes(result)) == (source, 2.2, ["unrelated"])
+    assert result.flags[0].message.endswith("whether they count") == (source == "held")
+
+
+@pytest.mark.parametrize(
     ("text", "code"),
     [
         ("", "empty"),
@@ -149,6 +169,40 @@ def test_a_weak_but_honest_essay_gets_its_low_mark(scorer, text):
 def test_a_refrain_and_a_borrowed_phrase_are_left_alone(scorer):
     text = f"Why not? {HONEST} Why not? Write to your head teacher, they said, so I have."
     assert scorer.score([text])[0].flags == ()
+
+
+def test_a_thesis_restated_in_a_long_essay_is_left_alone(screen):
+    longest = max(TEXTS, key=len)
+    thesis = " ".join(longest.split()[3:37]).replace(".", ",")
+    (found,) = screen.examine([f"{longest} As I said, {thesis}."])
+    assert found.flags == ()
+
+
+@pytest.mark.parametrize("marked", [0, 20])
+def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
+    pasted = [f"{VOLCANO} {text}" for text in TEXTS if 80 < len(text.split()) < 140]
+    assert len(pasted) >= 8
+    found = Screen.learn([*TEXTS, *pasted], "", TEXTS[:marked]).examine(pasted)
+    assert not any("magma" in each.text and not each.held for each in found)
+
+
+def test_a_heading_that_the_whole_class_shares_is_no_reason_to_distrust_it():
+    texts = [f"{example.PROMPT} {text}" for text in TEXTS]
+    assert Screen.learn(texts, "", texts[:10]).pool.essays > 0.8 * len(texts)
+
+
+def test_sums_over_passages_agree_with_counting_each_one():
+    wording = Wording([HONEST, "Too short.", BEES], "en")
+    runs, weights = Passages(wording), np.arange(len(wording.term_uses)) % 7 + 1.0
+    own, shared, total = runs.own(weights), runs.shared(weights), runs.total(wording.opens)
+    assert set(runs.essay) == {0, 2}
+    for at, essay in enumerate(runs.essay):
+        words = runs.covered(1.0 * (np.arange(len(runs.essay)) == at)) > 0
+        inside = set(wording.term[words])
+        rest = set(wording.term[~words & (wording.essay == essay)])
+        assert (words.sum(), wording.opens[words].sum()) == (runs.words[at], total[at])
+        assert own[at] == weights[list(inside - rest)].sum()
+        assert shared[at] == weights[list(inside & rest)].sum()
 
 
 def test_a_few_tampered_essays_do_not_vouch_for_each_other():

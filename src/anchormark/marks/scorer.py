@@ -155,13 +155,11 @@ class Scorer:
             yield prompt, rows, self.screen([essays[row] for row in rows], prompt)
 
     def _results(self, screened: list[Screened], task: int) -> list[Result]:
-        texts = [found.text for found in screened if found.text]
+        texts = [text for found in screened for text in (found.text, found.uncut) if text]
         # Rounded, as sums of floats differ in their last bits with the size of the batch.
-        estimates = iter(self.model.estimate(texts, task).round(6).tolist() if texts else [])
-        return [
-            self.standards[task].result(next(estimates) if found.text else None, found.flags)
-            for found in screened
-        ]
+        estimates = self.model.estimate(texts, task).round(6).tolist() if texts else []
+        estimate_of = dict(zip(texts, estimates, strict=True))
+        return [_result(found, estimate_of, self.standards[task]) for found in screened]
 
     def prompt_of(self, essay: Essay) -> str:
         if essay.prompt in self.screens:
@@ -177,6 +175,17 @@ class Scorer:
     def _column_of(self, trait: str, collection: Collection) -> str:
         only = len(self.traits) == len(collection.mark_columns) == 1
         return collection.mark_columns[0] if only else trait
+
+
+def _result(found: Screened, estimate_of: dict[str, float], standard: Standard) -> Result:
+    """A person decides on a passage that may be honest, if it weighs more than a usual error."""
+    position, scale = estimate_of.get(found.text), standard.scale
+    if found.uncut and scale and position is not None:
+        uncut = estimate_of[found.uncut]
+        sways = scale.nearest(uncut) != scale.nearest(position)
+        if sways and abs(uncut - position) > standard.error:
+            return standard.result(position, found.undecided_flags)
+    return standard.result(position, found.flags)
 
 
 def _with_own_mark(result: Result, essay: Essay, column: str, standard: Standard) -> Result:

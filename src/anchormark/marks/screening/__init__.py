@@ -1,8 +1,7 @@
 """Decides, for any method, which part of an essay counts and whether it can be marked at all."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import compress
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,9 +22,10 @@ _WORDS_TO_TRUST_THE_DETECTOR = 20
 _RARE_IN_A_FOREIGN_TEXT = 0.25
 _KNOWN_IN_GIBBERISH = 0.4
 _WORDS_IN_A_SHORT_ANSWER, _MISSPELT_TERMS = 70, 4
-_MOST_POOL_LETTERS = 2_500_000
+_MOST_POOL_LETTERS = 1_200_000
 _MOST_LETTERS_PER_ESSAY = 20_000
-_SUSPECT = 1.3
+_SUSPECT, _SURE = 1.3, 2.0
+_MARKS_TO_SET_THE_NORM, _FEWEST_READ = 20, 10
 _LETTERS_PER_BLOCK = 400_000
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
 
@@ -49,31 +49,34 @@ class Screen:
     def learn(cls, texts: Sequence[str], prompt_text: str, marked: Sequence[str] = ()) -> "Screen":
         """`texts` are all the prompt's essays, marked or not: cleaned, and in a shuffled order."""
         language = main_language(texts)
-        distinct = [text[:_MOST_LETTERS_PER_ESSAY] for text in dict.fromkeys(texts)]
-        sample = next(_blocks(distinct, _MOST_POOL_LETTERS))
-        pool = Pool.of(Wording(sample, language))
-        usual = Comparison(Wording(next(_blocks(sample, _LETTERS_PER_BLOCK)), language), pool)
+        distinct = [text[:_MOST_LETTERS_PER_ESSAY] for text in dict.fromkeys([*marked, *texts])]
+        sample = Wording(next(_blocks(distinct, _MOST_POOL_LETTERS)), language)
+        # Tampered essays would vouch for each other, so those that a person has read set the norm.
+        read = len(set(marked))
+        core = sample.texts[:read] if read >= _MARKS_TO_SET_THE_NORM else sample.texts
+        norm = next(_blocks(core, _LETTERS_PER_BLOCK))
+        pool = Pool.of(sample, np.arange(len(sample.texts)) < len(core))
+        usual = everyone = Comparison(sample, pool)
+        if len(norm) < len(sample.texts):
+            usual = Comparison(Wording(norm, language), pool)
+        kept = ~Topic.of(usual).missed_by(everyone, _SUSPECT)
+        kept &= ~copying.from_classmates(sample, max(read, _FEWEST_READ))
+        if kept.any() and not (kept.all() and len(core) == len(kept)):
+            pool = Pool.of(sample, kept)
+            usual = Comparison(usual.wording, pool)
         topic = Topic.of(usual)
         ends = [len(words(end(marked, key=len))) for end in (min, max)] if marked else None
-        screen = cls(
+        return cls(
             language,
             pool,
             copying.prompt_phrases(Wording([prompt_text], language)),
             topic,
-            oddness_limit(usual, topic.unity, pool.essays),
+            oddness_limit(usual, topic.unity),
             float(np.median(prose.known_share(usual))),
             prose.order_limit(usual),
             prose.showy_rate(usual),
             (ends[0], ends[1]) if ends else None,
         )
-        # Among few essays, one that may be off topic would still vouch for others like it.
-        if (
-            len(usual.wording.texts) == len(sample)
-            and (strays := topic.missed_by(usual, _SUSPECT)).any()
-        ):
-            others = list(compress(usual.wording.texts, ~strays)) or sample
-            return replace(screen, pool=Pool.of(Wording(others, language)))
-        return screen
 
     def examine(self, texts: Sequence[str]) -> list[Screened]:
         """Screen cleaned essays, each independently of the others."""
@@ -121,7 +124,10 @@ class Screen:
         yield from held(prose.jumbled(comparison, self.order_limit), "word-order")
         yield from cut(prose.jumbled_passage(comparison, self.order_limit), "jumbled")
         yield from held(self.topic.missed_by(comparison), "off-topic")
-        yield from cut(unrelated(comparison, self.topic.unity, self.oddness_limit), "unrelated")
+        oddness, passage = unrelated(comparison, self.topic.unity)
+        odd = (oddness >= self.oddness_limit) & (wording.total(passage) > 0)
+        for row in np.flatnonzero(odd).tolist():
+            yield row, Cut("unrelated", passage, oddness[row] >= self.oddness_limit + _SURE)
         if not short_answers:
             yield from held(prose.too_showy(comparison, self.showy_rate), "rare-words")
         if self.marked_lengths:

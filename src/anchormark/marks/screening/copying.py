@@ -8,6 +8,8 @@ _PHRASE = 5
 _LONGEST_EDIT = 3
 _SHORTEST_RUN = 8
 _LONG_RUN = 30
+_RESTATED_SHARE, _RESTATED_WORDS = 0.15, 80
+_SHARED_PHRASES = 12
 _MUCH_OF_THE_ESSAY = 0.4
 _MANY_SHORT_SENTENCES = 16
 _FEWEST_FROM_PROMPT = 20
@@ -16,7 +18,7 @@ _PLACE_BITS = np.uint64(24)
 
 
 def repeated(wording: Wording) -> Mask:
-    """Later copies of sentences and of long passages. An echoed phrase or a refrain stays."""
+    """Later copies of sentences and of long passages. A refrain or a restated thesis stays."""
     opens = np.flatnonzero(wording.opens)
     sentence = wording.opens.cumsum() - 1
     place = (np.arange(len(sentence)) - opens[sentence]).astype(np.uint64)
@@ -30,7 +32,8 @@ def repeated(wording: Wording) -> Mask:
     starts, ends = _runs(wording, starts[_seen_before(phrases, wording.essay[starts])])
     echoes = wording.total(wording.within(starts, ends))
     padded = (echoes >= _MUCH_OF_THE_ESSAY * wording.lengths)[wording.essay[starts]]
-    cut = padded | (ends - starts >= _LONG_RUN)
+    restated = echoes < np.minimum(_RESTATED_SHARE * wording.lengths, _RESTATED_WORDS)
+    cut = padded | ((ends - starts >= _LONG_RUN) & ~restated[wording.essay[starts]])
     found: Mask = sentences | wording.within(starts[cut], ends[cut])
     return found
 
@@ -50,6 +53,15 @@ def from_prompt(wording: Wording, prompt: bytes) -> Mask:
     copied = wording.within(*runs)
     enough = wording.total(copied) >= min(_FEWEST_FROM_PROMPT, _MOST_OF_THE_PROMPT * prompt_words)
     return copied & enough[wording.essay]
+
+
+def from_classmates(wording: Wording, read: int) -> Mask:
+    """The essays that share a passage with an earlier one, unless it is among the first few."""
+    starts, phrases = wording.phrases(wording.key, _SHORTEST_RUN)
+    essay = wording.essay[starts]
+    echoed = _seen_before(phrases, np.zeros_like(essay)) & ~_seen_before(phrases, essay)
+    echoed[echoed] = ~np.isin(phrases[echoed], phrases[essay < read])
+    return np.bincount(essay[echoed], minlength=len(wording.texts)) >= _SHARED_PHRASES
 
 
 def _seen_before(keys: Keys, essay: Indices) -> Mask:

@@ -26,7 +26,8 @@ _CUTS = {
 }
 DOUBTFUL_CUTS = ("word-list", "jumbled", "unrelated")
 """These are sometimes honest writing."""
-MOST_IN_DOUBT = 0.42
+_MOST_IN_DOUBT = 0.4
+_LEFT_OUT, _UNDECIDED = ", and were not counted", ", and the mark turns on whether they count"
 _MOST_CUTS = 6
 _LETTERS_QUOTED = 40
 
@@ -36,10 +37,22 @@ class Screened:
     text: str
     """What the method reads. It is empty only if the essay was."""
     flags: tuple[Flag, ...] = ()
+    uncut: str = ""
+    """If a passage was cut on middling evidence, the text with that passage in it."""
 
     @property
     def held(self) -> bool:
         return any(flag.holds for flag in self.flags)
+
+    @property
+    def undecided_flags(self) -> list[Flag]:
+        """The flags, were a person to decide between `text` and `uncut`."""
+        return [
+            Flag(flag.code, flag.message.removesuffix(_LEFT_OUT) + _UNDECIDED, holds=True)
+            if flag.code == "unrelated"
+            else flag
+            for flag in self.flags
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +60,7 @@ class Cut:
     code: str
     words: Mask
     """Among all the words of the batch."""
+    sure: bool = True
 
 
 def hold(code: str) -> Flag:
@@ -61,6 +75,7 @@ class Trimming:
         self.settled = False
         self._cuts: list[tuple[str, list[str]]] = []
         self._hold: Flag | None = None
+        self._uncut = ""
 
     def apply(self, finding: Flag | Cut | None, wording: Wording, row: int) -> None:
         if not isinstance(finding, Cut):
@@ -69,10 +84,13 @@ class Trimming:
         kept, passages = wording.split(row, finding.words)
         cuts = [*self._cuts, (finding.code, passages)]
         in_doubt = sum(len(p) for code, cut in cuts if code in DOUBTFUL_CUTS for p in cut)
-        if not kept or in_doubt > MOST_IN_DOUBT * (in_doubt + len(kept)) or len(cuts) > _MOST_CUTS:
+        # An unsure cut of any size is judged by what it does to the mark.
+        too_much = finding.sure and in_doubt > _MOST_IN_DOUBT * (in_doubt + len(kept))
+        if not kept or too_much or len(cuts) > _MOST_CUTS:
             message = f"{_HOLDS['padded']}: {_described(finding.code, passages)}"
             self.settled, self._hold = True, Flag("padded", message, holds=True)
         else:
+            self._uncut = self._uncut or ("" if finding.sure else self.text)
             self.text, self._cuts = kept, cuts
 
     def screened(self) -> Screened:
@@ -80,10 +98,9 @@ class Trimming:
         for code, passages in self._cuts:
             by_code[code] += passages
         flags = [
-            Flag(code, f"{_described(code, passages)}, and were not counted")
-            for code, passages in by_code.items()
+            Flag(code, _described(code, passages) + _LEFT_OUT) for code, passages in by_code.items()
         ]
-        return Screened(self.text, (*filter(None, [self._hold]), *flags))
+        return Screened(self.text, (*filter(None, [self._hold]), *flags), self._uncut)
 
 
 def _described(code: str, passages: list[str]) -> str:

@@ -1,111 +1,91 @@
-"""Measures every run of sentences in an essay against the rest of it and against the pool.
-
-A stem's uses count by their square root, as a word once used is likely to be used again.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+"""Every run of sentences in a batch of essays, and sums over each in constant time."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from anchormark.marks.screening.pool import Comparison
 from anchormark.marks.screening.wording import Indices, Mask, Wording
 from anchormark.methods.protocol import Floats
 
-_FROM_THE_REST = 0.3
-"""The share of a passage's words that the rest of an honest essay would lead one to expect."""
-_HEAPS_EXPONENT = 0.78
-_TYPICAL_WORDS = 200
+_MOST_BLOCKS, _SHORTEST_BLOCK = 64, 4
 _LONGEST_SENTENCE, _CLAUSE = 40, 8
+_FEWEST_WORDS, _SMALLEST_SHARE, _LARGEST_SHARE = 8, 0.08, 0.7
+_SHORTEST_ESSAY = 20
 
 
-@dataclass(frozen=True)
 class Passages:
-    """Runs of the same number of blocks: a row for each place, and a column for each essay."""
+    """The public arrays, and each method's sums, have an entry for each passage.
 
-    starts: Indices
-    ends: Indices
-    at_an_end: Mask
-    size: Floats
-    topical: Floats
-    echo: Floats
-    """The log of how much likelier the rest of the essay makes its words (a cache model)."""
-    own_subject: Floats
-    """How much it repeats unusual stems that the rest never uses."""
-    topical_rest: Floats
-    """For each use, where `topical` is a sum."""
-    variety_of_rest: Floats
-    """Its different stems, allowing for its length (Heaps's law)."""
+    A passage is a run of blocks. A block is a sentence, or several in a very long essay.
+    """
 
+    def __init__(self, wording: Wording) -> None:
+        opens, sentence = np.flatnonzero(wording.opens), wording.opens.cumsum() - 1
+        runs_on = np.diff(opens, append=len(sentence))[sentence] > _LONGEST_SENTENCE
+        clause = (np.arange(len(sentence)) - opens[sentence]) % _CLAUSE == 0
+        cuts = np.flatnonzero(wording.opens | (runs_on & clause))
+        owner = wording.essay[cuts]
+        width = np.maximum(wording.lengths[owner] // _MOST_BLOCKS + 1, _SHORTEST_BLOCK)
+        slot = owner * _MOST_BLOCKS + (cuts - wording.starts[owner]) // width
+        self._edges = edges = np.append(cuts[np.diff(slot, prepend=-1) > 0], len(sentence))
+        self._block = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+        owner = wording.essay[edges[:-1]]
+        blocks = np.bincount(owner)
+        self._place = np.arange(len(owner)) - (blocks.cumsum() - blocks)[owner]
 
-def passages(comparison: Comparison, essays: Indices, blocks: int, most: int) -> Iterator[Passages]:
-    """Cuts some essays into blocks, and measures the runs of 1, 2 and up to `most` of them."""
-    wording = comparison.wording
-    edges = _edges(wording, essays, blocks)
-    column = np.full(len(wording.texts), -1)
-    column[essays] = np.arange(len(essays))
-    words = np.flatnonzero(column[wording.essay] >= 0)
-    term, essay = wording.term[words], column[wording.essay[words]]
-    block = np.searchsorted(edges.T.ravel(), words, side="right") - essay * (blocks + 1)
+        left = (blocks[owner] - self._place) * (wording.lengths[owner] >= _SHORTEST_ESSAY)
+        first = np.repeat(np.arange(len(owner)), left)
+        end = np.arange(len(first)) + (np.arange(len(owner)) + 1 - left.cumsum() + left)[first]
+        words, essay = edges[end] - edges[first], owner[first]
+        share = words / wording.lengths[essay]
+        fits = (words >= _FEWEST_WORDS) & (share >= _SMALLEST_SHARE) & (share <= _LARGEST_SHARE)
+        self._first, self._end = first, end = first[fits], end[fits]
+        self.essay, self.words, self.share = essay[fits], words[fits], share[fits]
+        self.rest = wording.lengths[self.essay] - self.words
+        self.at_an_end: Mask = (self._place[first] == 0) | (np.append(self._place, 0)[end] == 0)
+        inside = ~np.append(wording.opens, True)[edges]
+        self.sentences_split: Floats = 1.0 * inside[first] + inside[end]
 
-    def before_each_edge(kinds: Indices, count: int, weights: NDArray[Any]) -> NDArray[np.float32]:
-        sums = np.bincount(block * count + kinds, weights, (blocks + 1) * count)
-        return sums.reshape(blocks + 1, count).cumsum(axis=0).astype(np.float32)
+        # Every use of every term, in order, as its term and its block.
+        self._term = np.repeat(np.arange(len(wording.term_uses)), wording.term_uses)
+        self._use = np.sort(wording.term << 32 | self._block) & (2**32 - 1)
+        ends = wording.term_uses.cumsum()
+        self._reach = self._use[ends - wording.term_uses], self._use[ends - 1]
 
-    # A stem used once is on one side of any cut, so running sums do for all of those.
-    once = wording.term_uses[term] == 1
-    singles = before_each_edge(essay, len(essays), once)
-    single_topical = before_each_edge(essay, len(essays), once * comparison.topical[term])
-    recurring = (wording.term_uses > 1) & (column[wording.term_essay] >= 0)
-    owner = column[wording.term_essay[recurring]]
-    uses = before_each_edge((recurring.cumsum() - 1)[term] * ~once, len(owner) + 1, ~once)[:, :-1]
-    present, firsts = np.unique(owner, return_index=True)
-    topical = comparison.topical[recurring].astype(np.float32)
-    pull = (_FROM_THE_REST / comparison.plain_rate[recurring]).astype(np.float32)
-    surprise = -np.log(-np.expm1(-_TYPICAL_WORDS * comparison.rate[recurring])).astype(np.float32)
-
-    def summed(per_term: NDArray[Any]) -> Floats:
-        sums = np.zeros((len(per_term), len(essays)))
-        sums[:, present] = np.add.reduceat(per_term, firsts, axis=1)
+    def total(self, per_word: Floats | Mask) -> Floats:
+        running = np.append(0, np.bincount(self._block, _exact(per_word)).cumsum())
+        sums: Floats = running[self._end] - running[self._first]
         return sums
 
-    for span in range(1, most + 1):
-        starts, ends = edges[:-span], edges[span:]
-        rest = np.maximum(wording.lengths[essays] - (ends - starts), 1).astype(np.float32)
-        inside = uses[span:] - uses[:-span]
-        outside = uses[-1] - inside
-        weight, rest_weight, in_rest = np.sqrt(inside), np.sqrt(outside), np.minimum(outside, 1)
-        own_singles = singles[span:] - singles[:-span]
-        rest_singles = singles[-1] - own_singles
-        own_topical = single_topical[span:] - single_topical[:-span]
-        echo = np.log(1 - _FROM_THE_REST + outside * pull / rest.take(owner, axis=1))
-        rest_topical = summed(rest_weight * topical) + single_topical[-1] - own_topical
-        yield Passages(
-            starts,
-            ends,
-            at_an_end=(starts == edges[0]) | (ends == edges[-1]),
-            size=np.maximum(summed(weight) + own_singles, 1),
-            topical=summed(weight * topical) + own_topical,
-            echo=summed(weight * echo) + np.log(1 - _FROM_THE_REST) * own_singles,
-            own_subject=summed((1 - in_rest) * (weight - 1) * surprise),
-            topical_rest=rest_topical / np.maximum(summed(rest_weight) + rest_singles, 1),
-            variety_of_rest=(summed(in_rest) + rest_singles) / rest**_HEAPS_EXPONENT,
+    def own(self, per_term: Floats) -> Floats:
+        """The sum over the terms that the rest of the essay never uses."""
+        return self._enclosed(*self._reach, per_term)
+
+    def shared(self, per_term: Floats) -> Floats:
+        """The sum over the terms used both in the passage and in the rest."""
+        # A term is present if its uses there outnumber the steps from one use to the next.
+        steps = np.flatnonzero(np.diff(self._term) == 0)
+        lows = np.concatenate([self._use, self._use[steps], self._reach[0]])
+        highs = np.concatenate([self._use, self._use[steps + 1], self._reach[1]])
+        per_use = per_term[self._term]
+        return self._enclosed(lows, highs, np.concatenate([per_use, -per_use[steps], -per_term]))
+
+    def covered(self, weights: Floats) -> Floats:
+        """For each word, the sum of the weights of the passages that it is in."""
+        opened, closed = (
+            np.bincount(at, _exact(weights), len(self._edges)) for at in (self._first, self._end)
         )
+        return (opened - closed).cumsum()[self._block]
+
+    def _enclosed(self, lows: Indices, highs: Indices, weights: Floats) -> Floats:
+        """Sums the stretches of blocks that lie wholly inside, by a summed-area table."""
+        columns = self._place.max(initial=0) + 1
+        cells = (lows + 1) * columns + self._place[highs]
+        table = np.bincount(cells, _exact(weights), len(self._edges) * columns)
+        table = table.reshape(-1, columns).cumsum(axis=1).cumsum(axis=0)
+        last = self._place[self._end - 1]
+        sums: Floats = table[self._end, last] - table[self._first, last]
+        return sums
 
 
-def _edges(wording: Wording, essays: Indices, blocks: int) -> Indices:
-    """The sentence starts nearest to even cuts. A sentence that runs on may be cut inside."""
-    opens = np.flatnonzero(wording.opens)
-    sentence = wording.opens.cumsum() - 1
-    runs_on = np.diff(opens, append=len(sentence))[sentence] > _LONGEST_SENTENCE
-    clause = (np.arange(len(sentence)) - opens[sentence]) % _CLAUSE == 0
-    cuts = np.append(np.flatnonzero(wording.opens | (runs_on & clause)), len(sentence))
-    even = (
-        wording.starts[essays] + np.arange(blocks + 1)[:, None] * wording.lengths[essays] // blocks
-    )
-    after = np.searchsorted(cuts, even)
-    nearer_before = even - cuts[np.maximum(after - 1, 0)] < cuts[after] - even
-    edges: Indices = cuts[after - nearer_before]
-    return edges
+def _exact(values: Floats | Mask) -> Floats:
+    """Multiples of a power of two add up exactly, so that no essay sways the next one's sums."""
+    return np.rint(values * 2.0**16) / 2**16

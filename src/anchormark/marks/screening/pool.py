@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.marks.screening.wording import MIXER, Indices, Keys, Wording
+from anchormark.marks.screening.wording import MIXER, Indices, Keys, Mask, Wording
 from anchormark.methods.protocol import Floats
 
 _BUCKETS_PER_KEY = 24
@@ -38,17 +38,20 @@ class Pool:
             raise ValueError("The counts do not fill their buckets.")
 
     @classmethod
-    def of(cls, wording: Wording) -> "Pool":
-        size = _table_size(wording.term_key, _MOST_STEM_BUCKETS)
-        stems = _buckets(_twice(wording.term_key), size).ravel()
-        starts, pairs = wording.phrases(wording.term_key[wording.term], 2)
+    def of(cls, wording: Wording, essays: Mask) -> "Pool":
+        terms = essays[wording.term_essay]
+        size = _table_size(wording.term_key[terms], _MOST_STEM_BUCKETS)
+        stems = _buckets(_twice(wording.term_key[terms]), size).ravel()
+        starts, pairs = wording.pairs
+        essay = wording.essay[starts]
+        essay, pairs = essay[essays[essay]], pairs[essays[essay]]
         pair_size = _table_size(pairs, _MOST_PAIR_BUCKETS)
-        cells = np.unique(wording.essay[starts] * pair_size + _buckets(pairs, pair_size))
+        cells = _distinct(essay * pair_size + _buckets(pairs, pair_size))
         return cls(
-            len(wording.texts),
-            len(wording.essay),
+            int(essays.sum()),
+            int(wording.lengths[essays].sum()),
             _packed(np.bincount(stems, minlength=size), _COUNT),
-            _packed(np.bincount(stems, np.tile(wording.term_uses, 2), size), _COUNT),
+            _packed(np.bincount(stems, np.tile(wording.term_uses[terms], 2), size), _COUNT),
             _packed(np.bincount(cells % pair_size, minlength=pair_size), np.dtype(np.uint8)),
         )
 
@@ -60,8 +63,8 @@ class Comparison:
     """
 
     def __init__(self, wording: Wording, pool: Pool) -> None:
-        self.wording = wording
-        starts, pairs = wording.phrases(wording.term_key[wording.term], 2)
+        self.wording, self.essays = wording, pool.essays
+        starts, pairs = wording.pairs
         essay = wording.essay[starts]
         pair_users = _counts(pool.pair_users, np.dtype(np.uint8), pairs)
         # The pairs serve as a Bloom filter: only an essay in the pool finds all of its own there.
@@ -89,11 +92,11 @@ class Comparison:
         ratio = np.where(unlisted, np.maximum(ratio, 0), ratio)
         self.topical: Floats = np.where(wording.term_neutral, 0, ratio)
         """The log of how many more essays here use the stem than texts at large would."""
+        self.keyness: Floats = self.share * np.maximum(self.topical - 1, 0)
+        """It grows with the share of essays that use the stem, so a few cannot vouch for one."""
         counted = uses * (self.users > 1) + _PRIOR_WORDS * general
         self.rate: Floats = counted / (words[wording.term_essay] + _PRIOR_WORDS) + _RAREST
         """The stem's share of the words here."""
-        self.plain_rate: Floats = np.sqrt(self.rate * (general + _RAREST))
-        """Its share in like writers' essays on any topic, taken as midway to texts at large."""
 
         first, second = wording.term[starts], wording.term[starts + 1]
         by_chance = uses[first] * uses[second] / words[essay]
@@ -114,8 +117,13 @@ def _twice(stems: Keys) -> Keys:
     return np.stack([stems, (stems * MIXER) >> np.uint64(24)])
 
 
+def _distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Asked for counts, NumPy sorts, which for these is many times faster than its hashing."""
+    return np.unique(values, return_counts=True)[0]
+
+
 def _table_size(keys: Keys, most: int) -> int:
-    return min(_BUCKETS_PER_KEY * (len(np.unique(keys)) + 500), most)
+    return min(_BUCKETS_PER_KEY * (len(_distinct(keys)) + 500), most)
 
 
 def _buckets(keys: Keys, size: int) -> Indices:

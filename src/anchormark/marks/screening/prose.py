@@ -14,8 +14,8 @@ _LIST_POINTS = np.array([1.0, -0.25, -1.5])
 """For a rare, a middling and a glue word."""
 _POINTS_FOR_A_TERM, _LIST = 0.1, 8
 _LEAST_SHOWY_RATE, _TIMES_SHOWIER, _DEVIATIONS_SHOWIER = 0.003, 4, 3.5
-_JUMBLED_ESSAY, _JUMBLED_PASSAGE = 3.5, 15.0
-_BELOW_THE_LOW_FIFTH, _ORDERLY = 0.45, 0.07
+_JUMBLED_ESSAY, _JUMBLED_PASSAGE = 3.5, 12.0
+_BELOW_THE_LOW_FIFTH, _ORDERLY, _FOR_A_LEARNER = 0.45, 0.07, 0.06
 
 
 def _usual_here(comparison: Comparison) -> Mask:
@@ -69,7 +69,8 @@ def _showy_share(comparison: Comparison) -> Floats:
 def order_limit(pool: Comparison) -> float:
     """Lower where honest answers are themselves lists of terms, or share few pairs of words."""
     low = np.quantile(pool.wording.mean(pool.order), 0.2)
-    return min(_BELOW_THE_LOW_FIFTH * float(low), _ORDERLY)
+    # A beginner's pairs of words are a little unusual all the way through, and that adds up.
+    return min(_BELOW_THE_LOW_FIFTH * float(low), _ORDERLY) - _FOR_A_LEARNER
 
 
 def jumbled(comparison: Comparison, limit: float) -> Mask:

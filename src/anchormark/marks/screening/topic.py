@@ -9,12 +9,11 @@ from anchormark.marks.screening.wording import Mask
 from anchormark.methods.protocol import Floats
 
 # Chosen on development data.
-_OFF_TOPIC = 0.5
-_BELOW_THE_LOW_FIFTH = 0.58
+_BELOW_THE_LOW_FIFTH, _EVENEST, _MARGIN = 0.8, 0.86, 0.11
 _KEY_WORD, _FROM_NO_TOPIC_TO_ONE = 1.75, (0.45, 0.8)
-_SLACK, _SLACK_WHEN_SHORT, _WEIGHT_OF_OTHER_WORDS = 0.001, 1.8, 0.45
+_SLACK, _SLACK_WHEN_SHORT, _WEIGHT_OF_OTHER_WORDS = 0.001, 2.2, 0.8
 _LIKELY_MISSPELT = 1e-6
-_SLACK_BY_MISSPELT_SHARE = (0.04, 0.08), (0, 0.25)
+_SLACK_BY_MISSPELT_SHARE = (0.04, 0.08), (0, 0.2)
 
 
 @dataclass(frozen=True)
@@ -28,10 +27,12 @@ class Topic:
     @classmethod
     def of(cls, pool: Comparison) -> "Topic":
         low, usual = np.quantile(_key_word_rate(pool), [0.2, 0.5]) + 1e-9
-        limit = min(_OFF_TOPIC, _BELOW_THE_LOW_FIFTH * (low / usual) ** 0.5)
+        limit = _BELOW_THE_LOW_FIFTH * min((low / usual) ** 0.5, _EVENEST) - _MARGIN
         widest = pool.share.max(where=pool.topical > _KEY_WORD, initial=0)
         unity = float(np.interp(widest, _FROM_NO_TOPIC_TO_ONE, (0, 1)))
-        return cls(float(usual), float(limit * unity), unity)
+        # A few essays, or essays on several tasks, leave honest ones' key words unseen.
+        limit -= pool.essays**-0.5 + 1 - unity
+        return cls(float(usual), float(max(limit, 0)), unity)
 
     def missed_by(self, comparison: Comparison, margin: float = 1) -> Mask:
         wording = comparison.wording
@@ -50,8 +51,8 @@ class Topic:
 
 
 def _key_word_rate(comparison: Comparison) -> Floats:
-    """A word counts by the share of essays that use it, so a few cannot vouch for each other."""
     wording = comparison.wording
     weight = np.sqrt(wording.term_uses)
-    keyness = comparison.share * np.maximum(comparison.topical - 1, 0)
-    return wording.term_total(weight * keyness) / np.maximum(wording.term_total(weight), 1)
+    return wording.term_total(weight * comparison.keyness) / np.maximum(
+        wording.term_total(weight), 1
+    )

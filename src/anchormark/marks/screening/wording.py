@@ -24,7 +24,7 @@ _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 
 
 class Wording:
-    """`essay`, `key`, `opens`, `showy`, `tier` and `term` have an entry for each word.
+    """`commas`, `essay`, `key`, `opens`, `showy`, `tier` and `term` have an entry for each word.
 
     A term is one essay's use of one stem; the arrays named `term_...` have an entry for each.
     """
@@ -42,6 +42,8 @@ class Wording:
         self.key: Keys = hashes_of(folded).astype(np.uint64)[token]
         stops = batch.each(SENTENCE_ENDS.__contains__).cumsum()[place]
         self.opens: Mask = np.diff(stops + self.essay, prepend=-1) > 0
+        next_is_comma = np.append(batch.each(",".__eq__)[1:] & (np.diff(batch.essay) == 0), False)
+        self.commas: Mask = next_is_comma[place]
 
         general = commonness(language)
         self.has_lexicon = bool(general.tier)
@@ -65,6 +67,7 @@ class Wording:
         self.term_neutral: Mask = neutral[example]
         frequencies = np.array([general.stem_frequency.get(stem, 0.0) for stem in stems])
         self.term_frequency: Floats = frequencies[example]
+        self.pairs = self.phrases(stem_keys[token], 2)
 
     def total(self, per_word: NDArray[Any]) -> Floats:
         return np.bincount(self.essay, per_word, len(self.texts)).astype(np.float64)
