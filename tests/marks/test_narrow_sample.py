@@ -33,6 +33,13 @@ def test_a_random_sample_passes(marks):
     assert slices_found(0, 1, Scale(0, 20), marks).count(None) >= 59
 
 
+@pytest.mark.parametrize(("levels", "held"), [(2, False), (3, False), (5, True)])
+def test_marks_on_two_steps_do_not_stand_for_a_longer_scale(levels, held):
+    unaided = np.random.default_rng(0).normal(size=200)
+    positions = np.where(np.arange(200) < 25, (unaided > 0) + (levels - 1) // 2, np.nan)
+    assert bool(narrow_slice(positions, unaided, Scale(1, levels))) == held
+
+
 @pytest.mark.parametrize("method", ["referee", "length"])
 def test_the_top_set_alone_gives_no_marks_until_weaker_essays_are_marked(example, method):
     known = {t: m for t, m in zip(example.texts, example.marks, strict=True) if m}

@@ -21,6 +21,7 @@ _SLICES: dict[Slice, tuple[float, float]] = {
     "middle": (0.25, 0.75),
 }
 _FEWEST_UNMARKED = 5
+_FEWEST_TO_EXPECT_THREE = 20
 _LEAST_LOG_ODDS = 3.5  # A random sample reaches this about one time in two hundred.
 _MOST_TAKEN_AT_FACE_VALUE = 25  # No class is quite normal, which many marks would make too much of.
 _MOST_LEVELS = 60
@@ -34,14 +35,15 @@ def narrow_slice(positions: Floats, unaided: Floats, scale: Scale) -> Slice | No
     marked = ~np.isnan(positions)
     if not marked.any() or (~marked).sum() < _FEWEST_UNMARKED or np.ptp(unaided) == 0:
         return None
-    ordered, own = np.sort(unaided), unaided[marked]
+    ordered, own, marks = np.sort(unaided), unaided[marked], positions[marked]
     ranks = np.searchsorted(ordered, own) + np.searchsorted(ordered, own, "right")
     scores = ndtri(ranks / (2 * len(ordered)))
     at_random, *sliced = (
-        _log_evidence(positions[marked], scores, scale, *shares)
-        for shares in [(0, 1), *_SLICES.values()]
+        _log_evidence(marks, scores, scale, *shares) for shares in [(0, 1), *_SLICES.values()]
     )
-    if logsumexp(sliced) - at_random < _LEAST_LOG_ODDS:
+    # However they were chosen, many marks on two neighbouring steps teach nothing of the others.
+    two_steps = len(own) >= _FEWEST_TO_EXPECT_THREE and np.ptp(marks) <= 1 and scale.levels > 3
+    if logsumexp(sliced) - at_random < _LEAST_LOG_ODDS and not two_steps:
         return None
     return list(_SLICES)[int(np.argmax(sliced))]
 
