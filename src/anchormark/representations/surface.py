@@ -4,6 +4,8 @@ Model files list these by name, so a released measurement never changes its mean
 one gets a new name.
 """
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -148,7 +150,8 @@ def _sentences_and_punctuation(counts: _Counts) -> dict[str, Column]:
     }
 
 
-def surface_features(batch: Tokenised, language: str) -> dict[str, Column]:
+@lru_cache(1)  # A method measures a class, and then the reasons do.
+def surface_features(batch: Tokenised, language: str) -> Mapping[str, Column]:
     counts = _Counts(batch, language)
     groups = (_development, _vocabulary, _spelling, _sentences_and_punctuation)
     return {name: column for group in groups for name, column in group(counts).items()}

@@ -1,10 +1,11 @@
 """A batch of essays as flat token arrays, so that each distinct token is examined only once."""
 
+import struct
 import threading
-from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from anchormark.essays.segmenting import tokens
 
+_C_INTEGER = struct.Struct("i")
 _MOST_BYTES_REMEMBERED = 25_000_000
 _BYTES_PER_RUN, _BYTES_PER_LETTER = 200, 6
 _MOST_RECENT_LETTERS = 4_000_000
@@ -42,27 +44,26 @@ class _Runs(dict[str, bytes]):
 
     def __missing__(self, run: str) -> bytes:
         self._bytes += _BYTES_PER_RUN + _BYTES_PER_LETTER * len(run)
-        packed = self[run] = array("i", map(self._number, tokens(run))).tobytes()
+        numbers, own = self._numbers, tokens(run)
+        for token in own:
+            if token not in numbers:
+                self._tokens.append(token)
+                numbers[token] = _C_INTEGER.pack(len(self._tokens) - 1)
+        packed = self[run] = b"".join(map(numbers.__getitem__, own))
         return packed
-
-    def _number(self, token: str) -> int:
-        if token not in self._numbers:
-            self._tokens.append(token)
-            self._numbers[token] = len(self._tokens) - 1
-        return self._numbers[token]
 
     def _forget(self) -> None:
         self.clear()
         self._bytes = self._recent_letters = 0
         self._recent: OrderedDict[str, bytes] = OrderedDict()
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[str, bytes] = {}
         self._tokens: list[str] = []
 
 
 _RUNS = _Runs()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tokenised:
     texts: Sequence[str]
     vocabulary: list[str]
@@ -71,17 +72,23 @@ class Tokenised:
     essay: NDArray[np.intp]
     """The essay that each token belongs to."""
 
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "Tokenised":
+    @staticmethod
+    def of(texts: Sequence[str]) -> "Tokenised":
+        """The same texts twice running give the same object, so that work on it can be kept."""
+        return Tokenised._of(tuple(texts))
+
+    @staticmethod
+    @lru_cache(1)
+    def _of(texts: tuple[str, ...]) -> "Tokenised":
         packed, known = _RUNS.numbered(texts)
         numbers = np.frombuffer(b"".join(packed), np.intc).astype(np.intp)
         place = np.zeros(len(known), np.intp)
         place[numbers] = 1
         used = np.flatnonzero(place)
         place[used] = np.arange(len(used))
-        sizes = np.fromiter(map(len, packed), np.intp) // np.dtype(np.intc).itemsize
+        sizes = np.fromiter(map(len, packed), np.intp) // _C_INTEGER.size
         vocabulary = list(map(known.__getitem__, used.tolist()))
-        return cls(texts, vocabulary, place[numbers], np.arange(len(texts)).repeat(sizes))
+        return Tokenised(texts, vocabulary, place[numbers], np.arange(len(texts)).repeat(sizes))
 
     def each(self, describe: Callable[[str], Any], dtype: type = bool) -> NDArray[Any]:
         """`describe` for every token."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,6 +29,7 @@ _SUSPECT, _SURE = 1.3, 2.0
 _MARKS_TO_SET_THE_NORM, _FEWEST_READ = 20, 10
 _LETTERS_PER_BLOCK = 400_000
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
+_wording = lru_cache(1)(Wording)  # The essays that are learnt from are often examined next.
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Screen:
         """`texts` are all the prompt's essays, marked or not: cleaned, and in a shuffled order."""
         language = main_language(texts)
         distinct = [text[:_MOST_LETTERS_PER_ESSAY] for text in dict.fromkeys([*marked, *texts])]
-        sample = Wording(next(_blocks(distinct, _MOST_POOL_LETTERS)), language)
+        sample = _wording(tuple(next(_blocks(distinct, _MOST_POOL_LETTERS))), language)
         # Tampered essays would vouch for each other, so those that a person has read set the norm.
         read = len(set(marked))
         core = sample.texts[:read] if read >= _MARKS_TO_SET_THE_NORM else sample.texts
@@ -86,7 +88,7 @@ class Screen:
         while unsettled:
             essays = iter(unsettled)
             for block in _blocks([each.text for each in unsettled], _LETTERS_PER_BLOCK):
-                wording = Wording(block, self.language)
+                wording = _wording(tuple(block), self.language)
                 findings = self._first_findings(wording)
                 for row in range(len(block)):
                     next(essays).apply(findings.get(row), wording, row)
