@@ -76,4 +76,4 @@ class OnnxEncoder:
 
 
 def _kept(windows: list[Window]) -> int:
-    return sum(np.count_nonzero(window.kept) for window in windows)
+    return sum(int(window.kept.sum()) for window in windows)

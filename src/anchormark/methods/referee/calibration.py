@@ -11,6 +11,7 @@ _MOST_STRETCH = 2.5
 _MOST_TO_SHARE = 1500
 _SHARING_NOISE = 5.0
 _SPREAD_SEEN_BY_PRIOR = 0.5
+_SPREAD_GROWTH = 0.7  # Below 1, as markers use less of a long scale than of a short one.
 
 
 def level_and_spread(
@@ -26,11 +27,11 @@ def level_and_spread(
         return float(marks.mean()), float(marks.std() / np.sqrt(variety))
     if not (task.levels and related):
         return 0.0, 1.0
-    # Markers use less of a long scale than of a short one, so scales of like length count most.
-    likeness = [min(t.levels / task.levels, task.levels / t.levels) ** 2 for t in related]
-    shares = [other.positions[other.marked] / (other.levels - 1) for other in related]
-    level, spread = np.average([(s.mean(), s.std()) for s in shares], axis=0, weights=likeness)
-    return level * (task.levels - 1), spread * (task.levels - 1)
+    tops, top = np.array([other.levels - 1 for other in related]), task.levels - 1
+    theirs = [other.positions[other.marked] for other in related]
+    level = np.mean([own.mean() for own in theirs] * (top / tops))
+    spread = np.mean([own.std() for own in theirs] * (top / tops) ** _SPREAD_GROWTH)
+    return float(level), float(spread)
 
 
 def shared_between_traits(unseen: Floats, targets: Floats) -> tuple[Floats, Floats]:

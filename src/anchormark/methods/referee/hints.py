@@ -17,8 +17,8 @@ _TEACHING_NOISE = 25.0
 # Beside a weight of 1 for the prior's own score, with each at a spread of 1.
 _WORDING_WEIGHT = 0.6
 _IMITATION_WEIGHT = 0.4
-_RELATED_NOISE = 2.0
-_RELATED_SHARE = 0.5
+_RELATED_NOISE = 8.0
+_RELATED_SHARE = 0.4
 
 
 @dataclass(frozen=True)
