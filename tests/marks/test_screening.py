@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from anchormark import example, fit, load, read_essays
 from anchormark.essays.cleaning import clean
+from anchormark.essays.in_memory import collection_of
 from anchormark.marks.screening import Screen
 from anchormark.marks.screening.passages import Passages
 from anchormark.marks.screening.wording import Wording
@@ -116,7 +117,10 @@ def test_an_unsure_cut_is_left_to_a_person_if_it_matters(scorer, monkeypatch, un
     monkeypatch.setattr(type(scorer.model), "estimate", estimate)
     scorer = replace(scorer, standards=(replace(scorer.standard(), error=error),))
     (result,) = scorer.score([ESSAYS["028"].text])
-    assert (result.source, result.estimate, codes(result)) == (source, 2.2, ["unrelated"])
+    assert (result.source, codes(result)) == (source, ["unrelated"])
+    # The example's scale starts at 1. The marker's own essay is always read as it was learnt.
+    assert result.estimate == (1 + uncut if source == "held" else 2.2)
+    assert scorer.mark(collection_of([ESSAYS["028"].text], [1]))["mark"][0].estimate == 2.2
     assert result.flags[0].message.endswith("whether they count") == (source == "held")
 
 

@@ -90,7 +90,14 @@ class Scorer:
                 if standard.prompt != prompt:
                     continue
                 column = self._column_of(standard.trait, collection)
-                for row, result in zip(rows, self._results(screened, task), strict=True):
+                # Nothing is left to decide about an essay that a person has marked.
+                decided = [
+                    replace(found, uncut="")
+                    if found.uncut and tidy_mark(essays[row].marks.get(column))
+                    else found
+                    for row, found in zip(rows, screened, strict=True)
+                ]
+                for row, result in zip(rows, self._results(decided, task), strict=True):
                     results[standard.trait][row] = _with_own_mark(
                         result, essays[row], column, standard
                     )
@@ -184,7 +191,7 @@ def _result(found: Screened, estimate_of: dict[str, float], standard: Standard) 
         uncut = estimate_of[found.uncut]
         sways = scale.nearest(uncut) != scale.nearest(position)
         if sways and abs(uncut - position) > standard.error:
-            return standard.result(position, found.undecided_flags)
+            return standard.result(uncut, found.undecided_flags)
     return standard.result(position, found.flags)
 
 
