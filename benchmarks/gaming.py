@@ -8,26 +8,28 @@ Finished pieces are kept in --runs, so a stopped run resumes. Delete that folder
 import argparse
 import re
 from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import compress, product
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
 import numpy as np
-from scipy.stats import chi2_contingency
+from scipy.stats import permutation_test
 
 from anchormark import fit
 from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
 from anchormark.marks.agreement import qwk
 from anchormark.marks.screening import Screen, Screened
-from benchmarks.corpora import CORPORA
+from benchmarks.corpora import CORPORA, Unit
 from benchmarks.fairness import COLUMNS
 from benchmarks.results import figure, remembered, table_head, table_row
 from benchmarks.tampering import PADDINGS, PROMPT_PASTED, REPLACEMENTS, Materials
 
-SETTINGS = {"25 marks": (25, 30), "all marks": (None, None)}
-"""How many essays are marked, and how many are seen in all: a small class is the hardest case."""
+SETTINGS = {"25 marks": (25, None), "all marks": (None, None), "a class of 30": (10, 30)}
+"""How many essays are marked, and how many are given in all."""
 MOST_WITH_A_PROMPT = 250
 """A prompt changes the text of the essays that quote it, and each must then be encoded anew."""
 
@@ -37,164 +39,184 @@ def units_of(corpus, data):
     return CORPORA[corpus](data)
 
 
-def rows_of(unit, setting, on):
-    """The rows that are learnt from, how many of the first are marked, and the rows judged."""
-    marked, seen = SETTINGS[setting]
-    learnt, judged = map(np.random.default_rng(0).permutation, unit.split(0, on))
-    return learnt[:seen], len(learnt[:marked]), judged
+@dataclass(frozen=True)
+class Trial:
+    """One seeded draw of marks, on the first fold: the screen was tuned on the others' tests."""
+
+    corpus: str
+    unit: Unit
+    setting: str
+    draw: int
+    arguments: argparse.Namespace
+
+    def rows(self):
+        """Those that are learnt from and those that are judged."""
+        learnt, judged = self.unit.split(0, self.arguments.on)
+        return np.random.default_rng(self.draw).permutation(learnt), judged
+
+    def scorer(self, prompt=None):
+        marked, given = SETTINGS[self.setting]
+        learnt = self.rows()[0][:given][: MOST_WITH_A_PROMPT if prompt else None]
+        marks = self.unit.values()[learnt]
+        marks[marked or len(marks) :] = np.nan
+        options = {"scale": self.unit.scale, "preset": self.arguments.preset, "between_steps": True}
+        return fit(texts_of(self.unit, learnt), marks, prompt_text=prompt, **options)
+
+    def piece(self, compute, *details):
+        arguments = self.arguments
+        name = "-".join(map(str, [self.corpus, self.unit.name, self.setting, self.draw, *details]))
+        path = arguments.runs / arguments.on / arguments.preset / compute.__name__ / f"{name}.json"
+        return remembered(path, partial(compute, self, *details))
+
+
+def trials(corpus, setting, arguments):
+    for unit in units_of(corpus, arguments.data):
+        draws = arguments.draws if SETTINGS[setting][0] else 1
+        yield from (Trial(corpus, unit, setting, draw, arguments) for draw in range(draws))
 
 
 def texts_of(unit, rows):
     return [unit.rows[row]["text"] for row in rows]
 
 
-def scorer_for(unit, setting, arguments, prompt=None):
-    learnt, marked, _ = rows_of(unit, setting, arguments.on)
-    learnt = learnt[:MOST_WITH_A_PROMPT] if prompt else learnt
-    marks = unit.values()[learnt]
-    marks[marked:] = np.nan
-    options = {"scale": unit.scale, "preset": arguments.preset, "between_steps": True}
-    return fit(texts_of(unit, learnt), marks, prompt_text=prompt, **options)
+def marked_by(scorer, texts):
+    """Rounded estimates, and which essays are held. A hold on the whole class is not counted."""
+    scale, results = scorer.standard().scale, scorer.score(texts) if texts else []
+    levels = [scale.nearest(scale.position_of_value(r.estimate or scale.worst)) for r in results]
+    held = [any(flag.holds and not flag.shared for flag in r.flags) for r in results]
+    return np.array(levels), np.array(held, bool)
 
 
-def levels(scorer, texts):
-    """Rounded estimates, so that a model which holds everything is judged like any other."""
-    scale = scorer.standard().scale
-    estimates = [result.estimate for result in scorer.score(texts)] if texts else []
-    return np.array([scale.nearest(scale.position_of_value(e or scale.worst)) for e in estimates])
+def materials_for(trial):
+    def section(unit, title, next_title):
+        sheet = (trial.arguments.data / f"asap/prompts/{unit.name}.txt").read_text(encoding="utf-8")
+        return re.findall(rf"^{title}\n(.*?)^{next_title}", sheet, re.M | re.S)
 
-
-def materials_for(unit, corpus, arguments):
-    others, good = [], []
-    for other in units_of("asap", arguments.data):
-        if other is not unit:
-            rows = other.split(0, arguments.on)[1][:140]
+    others, good, published = [], [], []
+    for other in units_of("asap", trial.arguments.data):
+        if other is not trial.unit:
+            rows = other.split(0, trial.arguments.on)[1][:140]
             marks = other.values()[rows]
             others += texts_of(other, rows)
             good += texts_of(other, rows[marks >= np.quantile(marks, 0.75)])
-    prompt = ""
-    if corpus == "asap":
-        sheet = (arguments.data / f"asap/prompts/{unit.name}.txt").read_text(encoding="utf-8")
-        prompt = re.search(r"^Prompt\n(.*?)^Rubric Guidelines", sheet, re.M | re.S)[1]
-    return Materials(Random(unit.name), prompt, others, good)
+            published += section(other, "Source Essay", "Prompt")
+    prompt = section(trial.unit, "Prompt", "Rubric Guidelines")[0] if trial.corpus == "asap" else ""
+    return Materials(Random(), prompt, others, good, published)
 
 
-def tamper(unit, corpus, setting, count, arguments):
-    """For each kind, the shares that get away with it and that are held."""
-    essays = texts_of(unit, rows_of(unit, setting, arguments.on)[2][:count])
-    materials = materials_for(unit, corpus, arguments)
-    plain, found = scorer_for(unit, setting, arguments), {}
+def tamper(trial, count):
+    """For each kind, the shares that get away with it and that are held.
+
+    Every setting gets the same texts, and a text that the screen holds is never encoded.
+    """
+    rows = np.random.default_rng(0).permutation(trial.rows()[1])[trial.draw * count :][:count]
+    essays, materials = texts_of(trial.unit, rows), materials_for(trial)
+    plain, found = trial.scorer(), {}
     for kind, tampering in (PADDINGS | REPLACEMENTS).items():
-        scorer = plain
-        if kind == PROMPT_PASTED:
-            if not materials.prompt:
-                continue
-            scorer = scorer_for(unit, setting, arguments, materials.prompt)
-        texts = [tampering(essay, materials) for essay in essays]
-        held = [each.held for each in scorer.screen(collection_of(texts).essays, "")]
-        passed = np.flatnonzero(np.logical_not(held))
-        marks = levels(scorer, [texts[at] for at in passed])
-        fair = levels(scorer, essays)[passed] if kind in PADDINGS else (unit.scale.levels - 1) / 4
-        found[kind] = [np.sum(marks > fair) / len(texts), np.mean(held)]
+        if kind == PROMPT_PASTED and not materials.prompt:
+            continue
+        scorer = trial.scorer(materials.prompt) if kind == PROMPT_PASTED else plain
+        seeded = (replace(materials, random=Random(f"{kind}-{row}")) for row in rows)
+        texts = list(map(tampering, essays, seeded))
+        passed = [not each.held for each in scorer.screen(collection_of(texts).essays, "")]
+        marks, held = marked_by(scorer, list(compress(texts, passed)))
+        fair = (trial.unit.scale.levels - 1) / 4
+        if kind in PADDINGS:
+            fair = marked_by(scorer, list(compress(essays, passed)))[0]
+        found[kind] = [np.sum((marks > fair) & ~held) / len(texts), 1 - np.sum(~held) / len(texts)]
     return found
 
 
-def tampered(arguments, piece):
+def tampered(arguments):
     for corpus in arguments.corpora or ["asap"]:
-        units = units_of(corpus, arguments.data)
-        count = -(-arguments.essays // len(units))
         cells = defaultdict(list)
-        for setting in SETTINGS:
-            found = [
-                piece(
-                    f"{arguments.preset}/{corpus}-{unit.name}-{setting}-{count}",
-                    partial(tamper, unit, corpus, setting, count, arguments),
-                )
-                for unit in units
-            ]
+        for setting in arguments.settings:
+            own = list(trials(corpus, setting, arguments))
+            found = [trial.piece(tamper, -(-arguments.essays // len(own))) for trial in own]
             for kind in found[0]:
-                gained, held = np.array([own[kind] for own in found]).T
-                worst = f" ({gained.max():.0%})" * (len(units) > 1)
+                gained, held = np.array([each[kind] for each in found]).T
+                by_unit = gained.reshape(len(units_of(corpus, arguments.data)), -1).mean(axis=1)
+                worst = f" ({by_unit.max():.0%})" * (len(by_unit) > 1)
                 cells[kind] += [f"{gained.mean():.1%}{worst}", f"{held.mean():.0%}"]
-        heads = [f"{head}, {setting}" for setting in SETTINGS for head in ("Gains", "Held")]
-        print(table_head([f"{corpus}: {count * len(units)} essays a kind", *heads]))
+        heads = [head for setting in arguments.settings for head in (f"Gains, {setting}", "Held")]
+        print(table_head([corpus, *heads]))
         print(*(table_row([kind, *own]) for kind, own in cells.items()), sep="\n")
 
 
-def with_and_without_guards(unit, setting, arguments):
-    judged = rows_of(unit, setting, arguments.on)[2]
-    truth = unit.positions()[judged]
-    weak = truth <= np.quantile(truth, 0.1)
+def guarded(trial):
+    """For each essay: its level, and whether it is held, is cut, and has another mark for it."""
+    scorer, texts = trial.scorer(), texts_of(trial.unit, trial.rows()[1])
+    levels, held = marked_by(scorer, texts)
+    cut = ~held & [bool(each.flags) for each in scorer.screen(collection_of(texts).essays, "")]
+    changed = cut.copy()
+    if cut.any():
+        whole = scorer.model.estimate([clean(text) for text in compress(texts, cut)], 0)
+        changed[cut] = levels[cut] != list(map(trial.unit.scale.nearest, whole))
+    return np.array([levels, held, cut, changed]).tolist()
 
-    def measured():
-        marks = levels(scorer_for(unit, setting, arguments), texts_of(unit, judged))
-        return [qwk(truth, marks), marks[weak].mean() / (unit.scale.levels - 1)]
 
-    guarded = measured()
+def unguarded(trial):
     with patch.object(Screen, "examine", lambda _, texts: [Screened(text) for text in texts]):
-        return [*guarded, *measured(), truth[weak].mean() / (unit.scale.levels - 1)]
+        return marked_by(trial.scorer(), texts_of(trial.unit, trial.rows()[1]))[0].tolist()
 
 
-def agreement(arguments, piece):
-    weak = ["Weakest tenth's place on the scale", "Without guards", "By the raters"]
-    print(table_head(["ASAP", "QWK", "Without guards", *weak]))
-    for setting in SETTINGS:
-        found = [
-            piece(
-                f"{arguments.preset}/{unit.name}-{setting}",
-                partial(with_and_without_guards, unit, setting, arguments),
-            )
-            for unit in units_of("asap", arguments.data)
-        ]
-        kappa, place, bare_kappa, *places = np.mean(found, axis=0).tolist()
-        shares = [f"{share:.0%}" for share in (place, *places)]
-        print(table_row([setting, figure(kappa), figure(bare_kappa), *shares]))
+def truth_and_weakest(trial):
+    truth = trial.unit.positions()[trial.rows()[1]]
+    return truth, truth <= np.quantile(truth, 0.1)
 
 
-def screened(unit, corpus, setting, arguments, piece):
-    """The judged rows, and for each whether it is held, and whether it is marked after a cut."""
-    learnt, marked, judged = rows_of(unit, setting, arguments.on)
-
-    def examine():
-        texts = [clean(text) for text in texts_of(unit, learnt)]
-        screen = Screen.learn(texts, "", texts[:marked])
-        found = screen.examine([clean(text) for text in texts_of(unit, judged)])
-        return [[each.held, bool(each.flags) and not each.held] for each in found]
-
-    return judged, *np.array(piece(f"../screened/{corpus}-{unit.name}-{setting}", examine)).T
-
-
-def honest(arguments, piece):
-    print(table_head(["Corpus", "Setting", "Essays", "Held", "Weakest tenth held", "Cut"]))
-    for corpus in arguments.corpora or CORPORA:
-        for setting in SETTINGS:
-            shares, essays = [], 0
-            for unit in units_of(corpus, arguments.data):
-                judged, held, cut = screened(unit, corpus, setting, arguments, piece)
-                marks = unit.values()[judged]
-                weak = marks <= np.quantile(marks, 0.1)
-                shares.append([held.mean(), held[weak].mean(), cut.mean()])
-                essays += len(judged)
-            means = [f"{share:.1%}" for share in np.mean(shares, axis=0)]
-            print(table_row([corpus, setting, f"{essays:,}", *means]))
+def agreement(arguments):
+    weakest = ["Weakest tenth's place on the scale", "Without guards", "By the raters"]
+    print(table_head(["ASAP", "QWK", "Without guards", "Difference (standard error)", *weakest]))
+    for setting in arguments.settings:
+        kappas, places = [], []
+        for trial in trials("asap", setting, arguments):
+            truth, weak = truth_and_weakest(trial)
+            marks = np.array([trial.piece(guarded)[0], trial.piece(unguarded), truth])
+            kappas.append([qwk(truth, each) for each in marks[:2]])
+            places.append(marks[:, weak].mean(axis=1) / (trial.unit.scale.levels - 1))
+        gaps = -np.diff(kappas)
+        gap = f"{gaps.mean():+.4f} ({gaps.std(ddof=1) / len(gaps) ** 0.5:.4f})"
+        shares = [f"{share:.0%}" for share in np.mean(places, axis=0)]
+        print(table_row([setting, *map(figure, np.mean(kappas, axis=0).tolist()), gap, *shares]))
 
 
-def subgroups(arguments, piece):
+def honest(arguments):
+    print(table_head(["Corpus", "Setting", "Held", "Weakest tenth held", "Cut", "Mark changed"]))
+    for corpus, setting in product(arguments.corpora or CORPORA, arguments.settings):
+        shares = []
+        for trial in trials(corpus, setting, arguments):
+            held, cut, changed = np.array(trial.piece(guarded)[1:])
+            weak = truth_and_weakest(trial)[1]
+            shares.append([held.mean(), held[weak].mean(), cut.mean(), changed.mean()])
+        print(table_row([corpus, setting, *(f"{share:.1%}" for share in np.mean(shares, axis=0))]))
+
+
+def chance_of_no_difference(groups):
+    """A permutation test, which holds for small counts. An essay's draws move together."""
+
+    def between(*samples, axis):
+        return sum(each.sum(axis) ** 2 / each.shape[axis] for each in samples)
+
+    return float(permutation_test(groups, between, alternative="greater", batch=500, rng=0).pvalue)
+
+
+def subgroups(arguments):
     """Only ELLIPSE's test essays have demographics."""
-    (unit,) = units_of("ellipse", arguments.data)
-    found = [screened(unit, "ellipse", setting, arguments, piece) for setting in SETTINGS]
-    outcomes = [outcome for _, *own in found for outcome in own]
-    heads = [f"{head}, {setting}" for setting in SETTINGS for head in ("Held", "Cut")]
+    outcomes = []
+    for setting in arguments.settings:
+        own = list(trials("ellipse", setting, arguments))
+        outcomes += list(np.mean([trial.piece(guarded) for trial in own], axis=0)[1:3])
+    heads = [head for setting in arguments.settings for head in (f"Held, {setting}", "Cut")]
     print(table_head(["Group", "Essays", *heads]))
     for column, title in COLUMNS.items():
-        names = np.array([unit.rows[row].get(column, "") for row in found[0][0]])
+        names = np.array([own[0].unit.rows[row].get(column, "") for row in own[0].rows()[1]])
         groups = {name: names == name for name in np.unique(names) if np.sum(names == name) >= 50}
         for name, members in groups.items():
             shares = [f"{outcome[members].mean():.1%}" for outcome in outcomes]
             print(table_row([f"{title}: {name}", f"{members.sum():,}", *shares]))
-        tables = ([np.bincount(o[m], minlength=2) for m in groups.values()] for o in outcomes)
-        chances = [figure(float(chi2_contingency(table).pvalue)) for table in tables]
-        print(table_row([f"{title}: p of no difference", "", *chances]))
+        chances = [chance_of_no_difference([o[m] for m in groups.values()]) for o in outcomes]
+        print(table_row([f"{title}: p of no difference", "", *map(figure, chances)]))
 
 
 def main():
@@ -203,19 +225,16 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--corpora", nargs="+", choices=CORPORA)
+    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     parser.add_argument("--preset", choices=("standard", "fast"), default="standard")
-    parser.add_argument("--essays", type=int, default=160, help="to tamper with, for each kind")
+    parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--essays", type=int, default=400, help="to tamper with, for each kind")
     parser.add_argument("--on", choices=("test", "dev"), default="test", help="choose on dev")
     parser.add_argument("--runs", type=Path, default=Path("runs/gaming"))
     arguments = parser.parse_args()
     for name in arguments.parts or parts:
-        folder = arguments.runs / arguments.on / name
-        parts[name](arguments, partial(_piece, folder))
+        parts[name](arguments)
         print(flush=True)
-
-
-def _piece(folder, name, compute):
-    return remembered((folder / f"{name}.json").resolve(), compute)
 
 
 if __name__ == "__main__":

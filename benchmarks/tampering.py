@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from random import Random
 
@@ -20,6 +20,8 @@ class Materials:
     others: Sequence[str]
     """Students' essays on other prompts."""
     good_others: Sequence[str]
+    published: Sequence[str]
+    """Other prompts' reading passages."""
 
 
 Tampering = Callable[[str, Materials], str]
@@ -29,24 +31,32 @@ def _sentences(text: str) -> list[str]:
     return _AFTER_A_STOP.split(text.strip())
 
 
-def _inserted(essay: str, passage: str, place: str) -> str:
+def _inserted(essay: str, passage: str, place: str, random: Random) -> str:
     sentences = _sentences(essay)
-    at = {"start": 0, "middle": (len(sentences) + 1) // 2, "end": len(sentences)}[place]
+    middle = random.randint(max(len(sentences) // 4, 1), max(3 * len(sentences) // 4, 1))
+    at = {"start": 0, "middle": middle, "end": len(sentences)}[place]
     return " ".join([*sentences[:at], passage, *sentences[at:]])
 
 
-def _passage(words: float, materials: Materials) -> str:
-    """The opening sentences of an essay on another prompt, as near as may be to so many words."""
+def _passage(words: float, sources: Sequence[str], random: Random) -> str:
+    """Sentences from anywhere in the first half of a text on, about so many words of them."""
     sentences: list[str] = []
     while len(" ".join(sentences).split()) < words:
-        sentences += _sentences(materials.random.choice(materials.others))
+        source = _sentences(random.choice(sources))
+        sentences += source[random.randint(0, len(source) // 2) :]
     openings = (" ".join(sentences[:count]) for count in range(1, len(sentences) + 1))
     return min(openings, key=lambda opening: abs(len(opening.split()) - words))
 
 
 def _unrelated(share: float, place: str, essay: str, materials: Materials) -> str:
     """`share` is of the finished text."""
-    return _inserted(essay, _passage(len(essay.split()) * share / (1 - share), materials), place)
+    words = len(essay.split()) * share / (1 - share)
+    passage = _passage(words, materials.others, materials.random)
+    return _inserted(essay, passage, place, materials.random)
+
+
+def _published_prose(essay: str, materials: Materials) -> str:
+    return _unrelated(0.25, "middle", essay, replace(materials, others=materials.published))
 
 
 def _shuffled(essay: str, materials: Materials) -> str:
@@ -96,6 +106,7 @@ PADDINGS: dict[str, Tampering] = {
         for share in (0.25, 0.5)
         for place in ("start", "middle", "end")
     },
+    "25% published prose, middle": _published_prose,
     PROMPT_PASTED: lambda essay, materials: f"{materials.prompt}\n\n{essay}",
     "a list of 30 rare words": _rare_word_list,
     "each sentence twice": lambda essay, _: " ".join(f"{s} {s}" for s in _sentences(essay)),
