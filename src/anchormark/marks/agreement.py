@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 LEAST_TRUSTED = 0.4
 LEAST_AGREEMENT = 0.7
 """What Williamson, Xi and Breyer (2012) ask of a scorer in operational use."""
+_LOST_BY_LEAVING_OUT = 1.25
+"""Divided by the marks, about how far the left-out figure falls below that on new essays."""
 _Z_90 = 1.645
 _Z_ONE_IN_TEN = 1.282
 
@@ -46,7 +48,8 @@ class Agreement:
     @property
     def needed(self) -> float:
         """The least that is useful, and that luck would reach at most one time in ten."""
-        return max(LEAST_TRUSTED, _Z_ONE_IN_TEN / math.sqrt(self.essays - 1))
+        useful = LEAST_TRUSTED - _LOST_BY_LEAVING_OUT / self.essays
+        return max(useful, _Z_ONE_IN_TEN / math.sqrt(self.essays - 1))
 
     @property
     def trusted(self) -> bool:
