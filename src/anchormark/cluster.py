@@ -128,11 +128,12 @@ def _checked(batches: Iterator[Any]) -> Iterator[tuple[Collection, dict[str, lis
         headers = set(essays[0].cells) if headers is None else headers
         if headers != set(essays[0].cells):
             raise AnchormarkError(f"{collection.name}: give every shard the same columns.")
-        for place, essay in enumerate(essays, earlier):
-            if first_places.of(essay.id, place) != place:
-                raise AnchormarkError(
-                    f"{essay.where}: the id '{essay.id}' is also in an earlier shard. Give each "
-                    "essay its own id."
-                )
+        places = range(earlier, earlier + len(essays))
+        if repeat := first_places.repeated([essay.id for essay in essays], places):
+            essay = essays[repeat[0]]
+            raise AnchormarkError(
+                f"{essay.where}: the id '{essay.id}' is also in an earlier shard. Give each essay "
+                "its own id."
+            )
         earlier += len(essays)
         yield replace(collection, essays=essays), results

@@ -30,7 +30,7 @@ def table_essays(table: Table, columns: Columns, need_marks: bool | None) -> Ite
         raise AnchormarkError(f"{table.name} has no ids and no essays. Add one row per essay.")
     rows: Iterator[Row] = chain(sample, table.rows)
     rows = filter(reader.is_essay, _with_blanks(rows) if reader.id is None else rows)
-    while essays := tuple(map(reader.essay, islice(rows, _ESSAYS_PER_BATCH))):
+    while essays := reader.essays(list(islice(rows, _ESSAYS_PER_BATCH))):
         marks = tuple(reader.marks.values())
         yield Collection(table.name, essays, marks, tuple(reader.notes.values()), reader.id is None)
 
@@ -80,7 +80,17 @@ class _RowReader:
             return False
         return True
 
-    def essay(self, row: Row) -> Essay:
+    def essays(self, rows: list[Row]) -> tuple[Essay, ...]:
+        essays = tuple(map(self._essay, rows))
+        if repeat := self.row_of_id.repeated([e.id for e in essays], [row.number for row in rows]):
+            essay, first = essays[repeat[0]], repeat[1]
+            raise AnchormarkError(
+                f"{essay.where}: the id {quoted(essay.id)} is also in row {first}. Give each "
+                "essay its own id, or name another id column with --id."
+            )
+        return essays
+
+    def _essay(self, row: Row) -> Essay:
         cells, where = row.cells, self.table.where(row)
         text, problem = "", ""
         try:
@@ -103,11 +113,6 @@ class _RowReader:
         if not id_:
             id_ = f"row {row.number}"
             self.notes.setdefault("blank", f"A blank id became its row's number, as in {where}.")
-        if (first := self.row_of_id.of(id_, row.number)) != row.number:
-            raise AnchormarkError(
-                f"{where}: the id {quoted(id_)} is also in row {first}. Give each "
-                "essay its own id, or name another id column with --id."
-            )
         if id_.count(" ") >= _MOST_WORDS_IN_AN_ID:
             raise AnchormarkError(
                 f"{where}: the id {quoted(id_)} looks like part of an essay. Put double quotes "

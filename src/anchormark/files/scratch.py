@@ -50,9 +50,12 @@ class FirstPlaces:
     def __init__(self) -> None:
         self._scratch = Scratch("places (name BLOB PRIMARY KEY, place INTEGER) WITHOUT ROWID")
 
-    def of(self, name: str, place: int) -> int:
-        """The name's first place, which is `place` if it is new."""
-        key = as_blob(name)
-        if self._scratch.insert("places VALUES (?, ?)", [(key, place)]):
-            return place
-        return int(self._scratch.select("SELECT place FROM places WHERE name = ?", key)[0][0])
+    def repeated(self, names: Sequence[str], places: Sequence[int]) -> tuple[int, int] | None:
+        """Add names. If one is not new, give its index here, and the place where it first stood."""
+        rows = list(zip(map(as_blob, names), places, strict=True))
+        if self._scratch.insert("places VALUES (?, ?)", rows) < len(rows):
+            for index, (name, place) in enumerate(rows):
+                [(first,)] = self._scratch.select("SELECT place FROM places WHERE name = ?", name)
+                if first != place:
+                    return index, first
+        return None
