@@ -129,3 +129,13 @@ def test_an_id_repeated_in_a_later_batch_is_refused(job, run, tmp_path):
     status, said = run("score", tmp_path / "in.csv", *options)
     assert (status, "row 1102: the id '00007' is also in row 9" in said) == (1, True)
     assert not (tmp_path / "marks.csv").exists()
+
+
+def test_a_closed_pipe_stops_no_file_from_being_written(job, tmp_path):
+    table = write_csv(tmp_path / "in.csv", read_csv(job / "all.csv")[:3])
+    command = [sys.executable, "-m", "anchormark", "score", table, "--model", job / "model"]
+    command += ["-o", tmp_path / "marks.csv", "--report", tmp_path / "report.html"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+    assert (tmp_path / "report.html").exists()

@@ -1,6 +1,8 @@
 """Prints text that may hold users' ids and names, without letting it steer the terminal."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -11,4 +13,7 @@ def printable(text: str) -> str:
 
 
 def say(lines: Iterable[str]) -> None:
-    print(printable("\n".join(lines)), flush=True)
+    try:
+        print(printable("\n".join(lines)), flush=True)
+    except BrokenPipeError:  # As after `| head`. Files that are still to be written must be.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
