@@ -52,7 +52,12 @@ class Trial:
     def rows(self):
         """Those that are learnt from and those that are judged."""
         learnt, judged = self.unit.split(0, self.arguments.on)
-        return np.random.default_rng(self.draw).permutation(learnt), judged
+        random, values = np.random.default_rng(self.draw), self.unit.values()
+        # Marks that are all the same are refused, so they are drawn again.
+        drawn = random.permutation(learnt)
+        while not np.ptp(values[drawn[: SETTINGS[self.setting][0]]]):
+            drawn = random.permutation(learnt)
+        return drawn, judged
 
     def scorer(self, prompt=None):
         marked, given = SETTINGS[self.setting]
