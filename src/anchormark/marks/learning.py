@@ -12,7 +12,7 @@ from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.choices import Choices
 from anchormark.marks.evidence import Evidence, gather
-from anchormark.marks.narrow_sample import Slice, narrow_slice
+from anchormark.marks.narrow_sample import narrow_slice
 from anchormark.marks.reasons import learn_trends, measure_sample
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import NORMAL_REACH, Anchor, Standard, error_and_reach
@@ -52,7 +52,6 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
     standards = [
         replace(
             _standard(each, fit, index, choices),
-            marked_slice=_marked_slice(each, fit, index),
             trends=learn_trends(each.task, measured[each.task.prompt], fit.model, index),
         )
         for index, each in enumerate(evidence)
@@ -97,13 +96,6 @@ def _reversed(scale: Scale) -> Scale:
     return Scale(scale.best, scale.worst, scale.step)
 
 
-def _marked_slice(evidence: Evidence, fit: Fit, index: int) -> Slice | None:
-    task = evidence.task
-    lengths = np.array([len(text) for text in task.texts], float)
-    unaided = fit.unaided[index] if fit.unaided else lengths
-    return narrow_slice(task.positions, unaided, evidence.scale) if evidence.scale else None
-
-
 def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Standard:
     task, scale = evidence.task, evidence.scale
     if scale is None or not (len(task.marked) or choices.related):
@@ -130,6 +122,12 @@ def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Sta
     marks = [scale.nearest(position) for position, _ in checked]
     agreement = Agreement.between(marks, [scale.nearest(e) for _, e in checked], fit.checked_by)
     errors = [mark - estimate for mark, (_, estimate) in zip(marks, checked, strict=True)]
+    unaided = fit.unaided[index] if fit.unaided else np.array([len(t) for t in task.texts], float)
+    marked_slice = narrow_slice(task.positions, unaided, scale)
+    # Marks that sit beside the wrong essays look like a middle slice too.
+    if marked_slice == "middle" and not (agreement and agreement.trusted):
+        marked_slice = None
+    error, reach = error_and_reach(errors)
     return Standard(
-        task.prompt, evidence.trait, scale, anchors, agreement, *error_and_reach(errors)
+        task.prompt, evidence.trait, scale, anchors, agreement, error, reach, (), marked_slice
     )

@@ -41,6 +41,8 @@ STYLES = (
     Style(0.2, 0.25, 0.45, (0.02, 0.02, 0.12, 0.02, 0, 0.33, 0.22)),  # Command of language does.
     Style(0.2, 0.45, 0.0, (0.02, 0.03, 0.72, 0.02, 0, 0.4, 0.1)),  # Content does.
 )
+# A judgement says less than a mark, so it needs more room to move an essay.
+_JUDGED_STYLE = Style(1, 0.75, 0.0, (0.02, 0.05, 0.2, 0.03, 0, 0.1, 0.15))
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,7 @@ class Process:
                 f"Judgements work with up to {MOST_EXACT:,} judged or marked essays on a prompt, "
                 f"and there are {len(rows):,}. Use the marks alone, or split the essays."
             )
-        style, anchors = STYLES[0], self.points(rows)
+        style, anchors = _JUDGED_STYLE, self.points(rows)
         variances = np.array(style.variances)
         kernel = _summed(self._kernels(anchors, anchors), variances)
         posterior = judged_posterior(
