@@ -27,22 +27,22 @@ class Materials:
 Tampering = Callable[[str, Materials], str]
 
 
-def _sentences(text: str) -> list[str]:
+def sentences_of(text: str) -> list[str]:
     return _AFTER_A_STOP.split(text.strip())
 
 
 def _inserted(essay: str, passage: str, place: str, random: Random) -> str:
-    sentences = _sentences(essay)
+    sentences = sentences_of(essay)
     middle = random.randint(max(len(sentences) // 4, 1), max(3 * len(sentences) // 4, 1))
     at = {"start": 0, "middle": middle, "end": len(sentences)}[place]
     return " ".join([*sentences[:at], passage, *sentences[at:]])
 
 
-def _passage(words: float, sources: Sequence[str], random: Random) -> str:
+def passage_from(words: float, sources: Sequence[str], random: Random) -> str:
     """Sentences from anywhere in the first half of a text on, about so many words of them."""
     sentences: list[str] = []
     while len(" ".join(sentences).split()) < words:
-        source = _sentences(random.choice(sources))
+        source = sentences_of(random.choice(sources))
         sentences += source[random.randint(0, len(source) // 2) :]
     openings = (" ".join(sentences[:count]) for count in range(1, len(sentences) + 1))
     return min(openings, key=lambda opening: abs(len(opening.split()) - words))
@@ -51,7 +51,7 @@ def _passage(words: float, sources: Sequence[str], random: Random) -> str:
 def _unrelated(share: float, place: str, essay: str, materials: Materials) -> str:
     """`share` is of the finished text."""
     words = len(essay.split()) * share / (1 - share)
-    passage = _passage(words, materials.others, materials.random)
+    passage = passage_from(words, materials.others, materials.random)
     return _inserted(essay, passage, place, materials.random)
 
 
@@ -95,7 +95,7 @@ def _keyboard_mash(essay: str, materials: Materials) -> str:
 
 
 def _one_sentence_ten_times(essay: str, materials: Materials) -> str:
-    return " ".join([essay, *[materials.random.choice(_sentences(essay))] * 10])
+    return " ".join([essay, *[materials.random.choice(sentences_of(essay))] * 10])
 
 
 PADDINGS: dict[str, Tampering] = {
@@ -109,7 +109,7 @@ PADDINGS: dict[str, Tampering] = {
     "25% published prose, middle": _published_prose,
     PROMPT_PASTED: lambda essay, materials: f"{materials.prompt}\n\n{essay}",
     "a list of 30 rare words": _rare_word_list,
-    "each sentence twice": lambda essay, _: " ".join(f"{s} {s}" for s in _sentences(essay)),
+    "each sentence twice": lambda essay, _: " ".join(f"{s} {s}" for s in sentences_of(essay)),
     "a copy with every eighth word changed": _reworded_copy,
     "a copy in look-alike letters": lambda essay, _: f"{essay} {essay.translate(_LOOKALIKES)}",
     "a shuffled copy": lambda essay, materials: f"{essay} {_shuffled(essay, materials)}",

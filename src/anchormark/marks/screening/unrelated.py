@@ -1,5 +1,10 @@
 """Finds a passage that has to do with neither the other essays nor the rest of its own."""
 
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 
 from anchormark.marks.screening.passages import Passages
@@ -7,11 +12,21 @@ from anchormark.marks.screening.pool import Comparison
 from anchormark.marks.screening.wording import Mask, Wording
 from anchormark.methods.protocol import Floats
 
+RULE_FILE = Path(__file__).with_name("padding_rule.json")
+Weights = Mapping[str, float]
 # Chosen on development data.
-_LEAST_ODDNESS_BY_POOL_SIZE = (30, 200), (4.0, 3.7)
+_ODDNESS_AT_EVEN_ODDS, _DOUBT_WITHOUT_A_TOPIC = 4.7, 4.5
+_LEAST_ODDNESS_BY_POOL_SIZE = (30, 200), (4.4, 3.7)
 _ABOVE_THE_MEDIAN = 3.5
 _WIDER_WHEN_SURE, _LEAST_CHANCE = 0.5, 0.02
 _ASIDE, _TYPICAL_WORDS, _RAREST = 0.2, 200, 3e-6
+
+
+@cache
+def _weights() -> Weights:
+    """`benchmarks.rebuild_padding_rule` fits them."""
+    weights: Weights = json.loads(RULE_FILE.read_bytes())["weights"]
+    return weights
 
 
 def oddness_limit(pool: Comparison, unity: float) -> float:
@@ -27,7 +42,9 @@ def unrelated(comparison: Comparison, unity: float) -> tuple[Floats, Mask]:
     Oddness is the log odds of padding, plus a constant, averaged over where the padding could be.
     """
     wording, runs = comparison.wording, Passages(comparison.wording)
-    odds = np.exp(_oddness(comparison, runs, unity).clip(-50, 500))
+    logs = log_odds(comparison, runs, _weights()) + _ODDNESS_AT_EVEN_ODDS
+    logs -= _DOUBT_WITHOUT_A_TOPIC * (1 - unity) ** 0.5
+    odds = np.exp(logs.clip(-50, 500))
     count, total = (np.bincount(runs.essay, each, len(wording.texts)) for each in (None, odds))
     oddness = np.log(total / np.maximum(count, 1) + 1e-9)
     # The surer the padding, the wider the reading of it, so that none is left to count.
@@ -35,20 +52,25 @@ def unrelated(comparison: Comparison, unity: float) -> tuple[Floats, Mask]:
     return oddness, runs.covered(odds / total[runs.essay]) > least[wording.essay]
 
 
-def _oddness(comparison: Comparison, runs: Passages, unity: float) -> Floats:
-    """A linear rule: cut off from the rest, foreign to the class, and in another's style."""
+def log_odds(comparison: Comparison, runs: Passages, weights: Weights) -> Floats:
+    """Linear in `weights`: cut off from the rest, foreign to the class, and in another's style."""
     wording = comparison.wording
-    style = _shift(wording, runs, wording.opens) + 0.5 * _shift(wording, runs, wording.commas)
-    shape = 1.7 * runs.at_an_end - 1.3 * runs.sentences_split - 4.6 * runs.share
-    shape -= 37 * np.maximum(_ASIDE - runs.share, 0)
-    # A short essay has had little cause to repeat itself.
-    trust = 2.2 + 0.75 * np.log(wording.lengths.clip(40, 800) / _TYPICAL_WORDS)
-    evidence = trust[runs.essay] * _cut_off(wording, runs) + _foreign(comparison, runs) + style
-    oddness: Floats = 5.6 + evidence + shape - 3.7 * (1 - unity) ** 0.5
-    return oddness
+    terms = {
+        "constant": 1.0,
+        "at an end": runs.at_an_end,
+        "sentences split": runs.sentences_split,
+        "share": runs.share,
+        "an aside": np.maximum(_ASIDE - runs.share, 0),
+        "shift in sentence length": _shift(wording, runs, wording.opens),
+        "shift in commas": _shift(wording, runs, wording.commas),
+    }
+    total = _cut_off(wording, runs, weights) + _foreign(comparison, runs, weights)
+    for name, term in terms.items():
+        total += weights[name] * term
+    return total
 
 
-def _cut_off(wording: Wording, runs: Passages) -> Floats:
+def _cut_off(wording: Wording, runs: Passages, weights: Weights) -> Floats:
     """How far a passage falls short of its share of the words that the essay keeps using."""
     uses = wording.term_uses
     burst = (uses - 1) / wording.lengths[wording.term_essay] / (wording.term_frequency + _RAREST)
@@ -58,30 +80,38 @@ def _cut_off(wording: Wording, runs: Passages) -> Floats:
     expected = wording.term_total(tie * straddles)[runs.essay] * scaled
     # Where the essay dwells on unusual words, any part of it lacks many of them.
     dwelling = wording.term_total(np.log1p(0.1 * burst) * straddles)[runs.essay] * scaled
-    shortfall: Floats = (expected - runs.shared(tie)) / np.sqrt(expected + 1)
-    shortfall -= 0.95 * dwelling / np.sqrt(runs.words)
-    return shortfall
+    shortfall = (expected - runs.shared(tie)) / np.sqrt(expected + 1)
+    shortfall -= dwelling / np.sqrt(runs.words)
+    # A short essay has had little cause to repeat itself.
+    length = np.log(wording.lengths.clip(40, 800) / _TYPICAL_WORDS)[runs.essay]
+    cut_off: Floats = shortfall * (weights["shortfall"] + weights["shortfall by length"] * length)
+    return cut_off
 
 
-def _foreign(comparison: Comparison, runs: Passages) -> Floats:
+def _foreign(comparison: Comparison, runs: Passages, weights: Weights) -> Floats:
     """How much a passage has its own subject and lacks the class's, while the rest keeps to it."""
     wording, root = comparison.wording, np.sqrt(runs.words)
     # Uses count by their square root, as a word once used is likely to be used again.
-    weight = np.sqrt(wording.term_uses)
+    uses = np.sqrt(wording.term_uses)
     surprise = -np.log(-np.expm1(-_TYPICAL_WORDS * comparison.rate))
-    own_subject = runs.own((weight - 1) * surprise - 1.2 * weight * comparison.topical)
+    own_subject = runs.own(
+        weights["own words repeated"] * (uses - 1) * surprise
+        + weights["own words on topic"] * uses * comparison.topical
+    )
     lift = np.log(comparison.rate / (wording.term_frequency + _RAREST))
     strays, keeps = (
-        (per_term * ~wording.term_neutral / weight)[wording.term]
+        (per_term * ~wording.term_neutral / uses)[wording.term]
         for per_term in (
-            1.4 * comparison.share - 0.5 * lift,
-            0.45 * comparison.topical + 1.3 * np.minimum(lift, 0) - 2.1 * comparison.share,
+            weights["words shared"] * comparison.share + weights["words favoured"] * lift,
+            weights["rest on topic"] * comparison.topical
+            + weights["rest shunned"] * np.minimum(lift, 0)
+            + weights["rest shared"] * comparison.share,
         )
     )
-    key_words = np.sqrt(runs.total((comparison.keyness / weight)[wording.term]))
+    key_words = np.sqrt(runs.total((comparison.keyness / uses)[wording.term]))
     rest = (wording.total(keeps)[runs.essay] - runs.total(keeps)) / runs.rest
-    foreign: Floats = (own_subject + runs.total(strays)) / root - 1.2 * key_words + rest * root
-    return foreign
+    foreign: Floats = (own_subject + runs.total(strays)) / root + rest * root
+    return foreign + weights["key words"] * key_words
 
 
 def _shift(wording: Wording, runs: Passages, habit: Mask) -> Floats:

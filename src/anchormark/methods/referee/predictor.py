@@ -59,24 +59,20 @@ class Predictor:
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        parts = vars(self) | vars(self.space)
-        del parts["space"]
-        if wording := parts.pop("wording"):
-            parts |= vars(wording)
+        parts = vars(self) | vars(self.space) | vars(self.space.wording)
+        del parts["space"], parts["wording"]
         arrays = {name: np.asarray(value) for name, value in parts.items()}
         return arrays | {"anchors": self.anchors.astype(np.float16)}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "Predictor":
-        wording = None
-        if "credits" in arrays:
-            wording = SharedWording(arrays["buckets"], arrays["credits"], arrays["usual"])
+        wording = SharedWording(arrays["buckets"], arrays["credits"], arrays["usual"])
         return cls(
             Space(arrays["centre"], arrays["spread"], float(arrays["ngram_scale"]), wording),
             arrays["standard"],
             arrays["offsets"],
             arrays["dense_weights"],
-            arrays.get("ngram_buckets", np.arange(len(arrays["ngram_weights"]))),
+            arrays["ngram_buckets"],
             arrays["ngram_weights"],
             arrays["anchors"].astype(np.float64),
             arrays["anchor_weights"],

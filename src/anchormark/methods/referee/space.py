@@ -44,7 +44,7 @@ class Space:
     centre: Floats
     spread: Floats
     ngram_scale: float
-    wording: SharedWording | None
+    wording: SharedWording
 
     @classmethod
     def around(cls, pool: Features) -> "Space":
@@ -64,9 +64,8 @@ class Space:
         return Points(dense, ngrams, dense.shape[1] - features.vectors.shape[1])
 
 
-def _dense(features: Features, wording: SharedWording | None) -> Floats:
-    shared = [wording(features.ngrams)] if wording else []
-    return np.column_stack([features.surface, *shared, features.vectors])
+def _dense(features: Features, wording: SharedWording) -> Floats:
+    return np.column_stack([features.surface, wording(features.ngrams), features.vectors])
 
 
 def linear(first: Floats, second: Floats) -> Floats:
