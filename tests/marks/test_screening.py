@@ -175,10 +175,10 @@ def test_a_refrain_and_a_borrowed_phrase_are_left_alone(scorer):
     assert scorer.score([text])[0].flags == ()
 
 
-def test_a_thesis_restated_in_a_long_essay_is_left_alone(screen):
-    longest = max(TEXTS, key=len)
-    thesis = " ".join(longest.split()[3:37]).replace(".", ",")
-    (found,) = screen.examine([f"{longest} As I said, {thesis}."])
+@pytest.mark.parametrize("essay", sorted(TEXTS, key=len)[-8:], ids=range(8))
+def test_a_thesis_restated_in_a_long_essay_is_left_alone(screen, essay):
+    thesis = " ".join(essay.split()[3:37]).replace(".", ",")
+    (found,) = screen.examine([f"{essay} As I said, {thesis}."])
     assert found.flags == ()
 
 

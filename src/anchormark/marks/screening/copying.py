@@ -1,5 +1,7 @@
 """Finds words that an essay repeats from itself, or copies from the prompt."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from anchormark.marks.screening.wording import MIXER, Indices, Keys, Mask, Wording
@@ -28,14 +30,20 @@ def repeated(wording: Wording) -> Mask:
     many = wording.total(sentences) >= np.minimum(_MANY_SHORT_SENTENCES, wording.lengths / 4)
     sentences &= many[wording.essay] | (np.bincount(sentence)[sentence] >= _PHRASE)
 
-    starts, phrases = wording.phrases(wording.key, _PHRASE)
-    starts, ends = _runs(wording, starts[_seen_before(phrases, wording.essay[starts])])
+    starts, ends = echoed_runs(wording)
     echoes = wording.total(wording.within(starts, ends))
     padded = (echoes >= _MUCH_OF_THE_ESSAY * wording.lengths)[wording.essay[starts]]
     restated = echoes < np.minimum(_RESTATED_SHARE * wording.lengths, _RESTATED_WORDS)
     cut = padded | ((ends - starts >= _LONG_RUN) & ~restated[wording.essay[starts]])
     found: Mask = sentences | wording.within(starts[cut], ends[cut])
     return found
+
+
+@lru_cache(1)  # Two checks ask for the same batch's.
+def echoed_runs(wording: Wording) -> tuple[Indices, Indices]:
+    """Where runs of words that the essay has used before start and end."""
+    starts, phrases = wording.phrases(wording.key, _PHRASE)
+    return _runs(wording, starts[_seen_before(phrases, wording.essay[starts])])
 
 
 def prompt_phrases(prompt: Wording) -> bytes:

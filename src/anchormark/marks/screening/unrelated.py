@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from anchormark.marks.screening.copying import echoed_runs
 from anchormark.marks.screening.passages import Passages
 from anchormark.marks.screening.pool import Comparison
 from anchormark.marks.screening.wording import Mask, Wording
@@ -73,7 +74,13 @@ def log_odds(comparison: Comparison, runs: Passages, weights: Weights) -> Floats
 def _cut_off(wording: Wording, runs: Passages, weights: Weights) -> Floats:
     """How far a passage falls short of its share of the words that the essay keeps using."""
     uses = wording.term_uses
-    burst = (uses - 1) / wording.lengths[wording.term_essay] / (wording.term_frequency + _RAREST)
+    # A thesis restated word for word would otherwise make all that lies between look cut off.
+    echoes = np.bincount(wording.term, wording.within(*echoed_runs(wording)), len(uses))
+    burst = (
+        np.maximum(uses - 1 - echoes, 0)
+        / wording.lengths[wording.term_essay]
+        / (wording.term_frequency + _RAREST)
+    )
     # The chance that a term falls on both sides of a quarter of the essay, scaled to other shares.
     straddles, scaled = 1 - 0.75**uses - 0.25**uses, np.sqrt(runs.share * (1 - runs.share) * 16 / 3)
     tie = np.log1p(0.43 * burst)
