@@ -88,6 +88,15 @@ def test_first_accent_comes_late(tmp_path, encoding):
     assert triples(path)[-1] == ("z", FIRST, "2")
 
 
+def test_a_stray_byte_in_utf_8_is_pointed_out_and_spoils_no_accents(tmp_path):
+    good = "id,text,mark\n" + "".join(
+        f"{at},Não é só uma questão de horário.,1\n" for at in range(9)
+    )
+    (tmp_path / "class.csv").write_bytes(good.encode() + "z,It’s late.,2\n".encode("cp1252"))
+    with pytest.raises(AnchormarkError, match=r"mixes encodings.*It\ufffds late"):
+        read_essays(tmp_path / "class.csv")
+
+
 @pytest.mark.parametrize(
     "text",
     [
