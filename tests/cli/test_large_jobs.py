@@ -139,3 +139,24 @@ def test_a_closed_pipe_stops_no_file_from_being_written(job, tmp_path):
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
     assert (tmp_path / "report.html").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full and a limit on file size")
+@pytest.mark.parametrize(
+    ("name", "shell"),
+    [
+        ("marks.csv", 'ulimit -f 1; "$@"'),
+        ("marks.xlsx", 'ulimit -f 1; "$@"'),
+        ("marks.xlsx", 'ulimit -f 7; "$@"'),
+        ("marks.csv", '"$@" > /dev/full'),
+    ],
+)
+def test_a_full_disk_gives_one_message_and_leaves_no_stray_file(job, tmp_path, name, shell):
+    table = write_csv(tmp_path / "in.csv", read_csv(job / "all.csv")[:30])
+    command = [sys.executable, "-B", "-m", "anchormark", "score", table, "--model", job / "model"]
+    command += ["-o", tmp_path / name]
+    done = subprocess.run(["bash", "-c", shell, "bash", *command], capture_output=True, text=True)
+    [message] = done.stderr.splitlines()
+    assert (done.returncode, message.startswith("anchormark: Cannot")) == (1, True)
+    written = {path.name for path in tmp_path.iterdir()} - {"in.csv"}
+    assert written == ({name} if "/dev/full" in shell else set())

@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterable
 
+from anchormark.errors import AnchormarkError
+
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -15,5 +17,10 @@ def printable(text: str) -> str:
 def say(lines: Iterable[str]) -> None:
     try:
         print(printable("\n".join(lines)), flush=True)
-    except BrokenPipeError:  # As after `| head`. Files that are still to be written must be.
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # After `| head`, files that are still to be written must be.
+        if not isinstance(error, BrokenPipeError):
+            raise AnchormarkError(
+                f"Cannot print: {error.strerror}. Send the printed output somewhere with room."
+            ) from error

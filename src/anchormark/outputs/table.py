@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
@@ -97,10 +99,24 @@ def _write_json_lines(path: Path, headers: Sequence[str], rows: Rows) -> None:
 
 
 def _write_workbook(path: Path, headers: Sequence[str], rows: Rows) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    with path.open("wb") as file:
+        try:
+            # XlsxWriter leaves its working files, with the marks in them, if it cannot finish.
+            with TemporaryDirectory(path.suffix, f"{path.stem}-", path.parent) as folder:
+                return _fill_workbook(file, folder, headers, rows)
+        except FileCreateError as error:
+            cause = error.args[0].args
+    # Raised out here, so that the unfinished zip was let go while its file was still open.
+    raise OSError(*cause)
+
+
+def _fill_workbook(file: BinaryIO, folder: str, headers: Sequence[str], rows: Rows) -> None:
     import xlsxwriter
 
-    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
-    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as workbook:
+    options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+    with xlsxwriter.Workbook(file, options) as workbook:
         sheet = workbook.add_worksheet("Marks")
         sheet.freeze_panes(1, 1)
         sheet.set_row(0, None, workbook.add_format({"bold": True}))
