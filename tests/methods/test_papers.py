@@ -99,8 +99,8 @@ def test_two_marks_are_enough_to_fit(name):
 def test_unusable_evidence_and_options_are_refused(name):
     with pytest.raises(AnchormarkError, match="two different marks"):
         fit(name, [replace(task(8), positions=np.ones(8))])
-    with pytest.raises(AnchormarkError, match="not from judgements"):
-        fit(name, [replace(task(8), judgements=[(1, 0)])])
+    with pytest.raises(AnchormarkError, match="give no judgements"):
+        anchormark.fit(NEW, NEW_MARKS, method=name, judgements=[(1, 0)])
     with pytest.raises(AnchormarkError, match="no option 'speed'"):
         fit(name, [task(8)], options={"speed": 1})
     size = "epochs" if name in NETWORKS else "useful_ngrams"

@@ -67,10 +67,6 @@ class Options:
 
 def require_marks(method: str, tasks: Sequence[Task]) -> None:
     for task in tasks:
-        if task.judgements:
-            raise AnchormarkError(
-                f"The method {method} learns from marks, not from judgements. Use --method referee."
-            )
         if len(np.unique(task.positions[task.marked])) < 2:
             where = f" in the prompt '{task.prompt}'" if task.prompt else ""
             raise AnchormarkError(
