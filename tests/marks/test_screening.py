@@ -190,6 +190,16 @@ def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
     assert not any("magma" in each.text and not each.held for each in found)
 
 
+def test_a_marked_essay_is_learnt_with_a_passage_that_may_be_honest():
+    marks = [mark or ("2" if id == "009" else None) for id, mark in zip(ESSAYS, MARKS, strict=True)]
+    scorer = fit(TEXTS, marks, ids=list(ESSAYS), scale=example.SCALE, preset="fast")
+    (found,) = scorer.screen([ESSAYS["009"]], "")
+    (anchor,) = (anchor for anchor in scorer.standard().anchors if anchor.id == "009")
+    whole, cut = scorer.model.estimate([found.uncut, found.text], 0)
+    assert anchor.estimate == pytest.approx(whole, abs=1e-5)
+    assert whole - cut > 0.1
+
+
 def test_a_heading_that_the_whole_class_shares_is_no_reason_to_distrust_it():
     texts = [f"{example.PROMPT} {text}" for text in TEXTS]
     assert Screen.learn(texts, "", texts[:10]).pool.essays > 0.8 * len(texts)

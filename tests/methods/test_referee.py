@@ -95,6 +95,13 @@ def test_with_no_marks_a_related_prompt_and_a_stated_scale_give_flagged_marks(ex
     assert all("borrowed" in [flag.code for flag in result.flags] for result in results)
 
 
+def test_a_handful_of_essays_is_not_marked_on_a_borrowed_curve(example):
+    best = sorted(example.intended, key=example.intended.get)[-3:]
+    related = [(example.texts, example.marks)]
+    results = anchormark.fit(best, scale="0:10", preset="fast", related=related).score(best)
+    assert {(result.mark, result.flags[-1].code) for result in results} == {(None, "order-only")}
+
+
 def test_length_leaves_one_out_as_refitting_would(example):
     texts, marks = list(example.intended), list(example.intended.values())
     for anchor in anchormark.fit(texts, marks, scale="1:6", method="length").standard().anchors[:3]:

@@ -27,4 +27,6 @@ def run(arguments: Namespace) -> None:
     scorer.save(arguments.output)
     marked = len({anchor.id for standard in scorer.standards for anchor in standard.anchors})
     learnt = f"Learnt from {marked:,} marked essays of {len(collection.essays):,}."
+    if marked == len(collection.essays):
+        learnt += " With none unmarked, it cannot tell if they stand for the essays still to come."
     say([*collection.notes, *describe_scorer(scorer), learnt, f"Wrote {arguments.output}."])

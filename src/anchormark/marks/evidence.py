@@ -18,6 +18,8 @@ from anchormark.methods.protocol import Floats, Task
 
 FEWEST_MARKS = 5
 _FEWEST_EXEMPLARS = 3
+_FEWEST_TO_BORROW_FOR = 10
+"""A borrowed standard marks on a curve, which would spread even two like essays over the scale."""
 MOST_UNMARKED = 1500
 """More unmarked essays than this tell a method nothing new about the prompt."""
 
@@ -119,7 +121,7 @@ def _on_prompt(
     rows = rows[needed[rows] | (np.cumsum(~needed[rows]) <= MOST_UNMARKED)]
     screened = screen.examine([texts[row] for row in rows])
     kept = [
-        (row, found.text)
+        (row, found.once_marked.text if needed[row] else found.text)
         for row, found in zip(rows, screened, strict=True)
         if needed[row] or not found.held
     ] or [(row, found.text) for row, found in zip(rows, screened, strict=True)]
@@ -135,6 +137,8 @@ def _on_prompt(
         if given and scale:
             column = f"{where}, column '{trait}'" if len(traits) > 1 else where
             _check_enough(column, own, scale, helped=bool(judgements or choices.related))
+        if not given and len(kept) < _FEWEST_TO_BORROW_FOR:
+            scale = None
         levels = scale.levels if scale else 0
         marked = replace(task, positions=own, levels=levels, judgements=judgements)
         evidence.append(Evidence(marked, trait, scale, screen, ids))

@@ -90,11 +90,8 @@ class Scorer:
                 if standard.prompt != prompt:
                     continue
                 column = self._column_of(standard.trait, collection)
-                # Nothing is left to decide about an essay that a person has marked.
                 decided = [
-                    replace(found, uncut="")
-                    if found.uncut and tidy_mark(essays[row].marks.get(column))
-                    else found
+                    found.once_marked if tidy_mark(essays[row].marks.get(column)) else found
                     for row, found in zip(rows, screened, strict=True)
                 ]
                 for row, result in zip(rows, self._results(decided, task), strict=True):

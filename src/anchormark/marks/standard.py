@@ -63,8 +63,8 @@ class Standard:
             return Flag("order-only", message, holds=True, shared=True)
         if not self.anchors:
             message = (
-                "No essay on this prompt has a mark, so the standard is borrowed from the related "
-                "ones and may be too harsh or too kind: mark a few to set it"
+                "No essay on this prompt has a mark, so these are spread over the scale like the "
+                "related ones, however good they are: mark a few to set the standard"
             )
             return Flag("borrowed", message, shared=True)
         if self.agreement is None:

@@ -45,6 +45,13 @@ class Screened:
         return any(flag.holds for flag in self.flags)
 
     @property
+    def once_marked(self) -> "Screened":
+        """A person has read the whole essay, so a passage that may be honest stays in."""
+        if not self.uncut:
+            return self
+        return Screened(self.uncut, tuple(flag for flag in self.flags if flag.code != "unrelated"))
+
+    @property
     def undecided_flags(self) -> list[Flag]:
         """The flags, were a person to decide between `text` and `uncut`."""
         return [
