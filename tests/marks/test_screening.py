@@ -120,7 +120,8 @@ def test_an_unsure_cut_is_left_to_a_person_if_it_matters(scorer, monkeypatch, un
     assert (result.source, codes(result)) == (source, ["unrelated"])
     # The example's scale starts at 1. The marker's own essay is always read as it was learnt.
     assert result.estimate == (1 + uncut if source == "held" else 2.2)
-    assert scorer.mark(collection_of([ESSAYS["028"].text], [1]))["mark"][0].estimate == 2.2
+    (own,) = scorer.mark(collection_of([ESSAYS["028"].text], [1]))["mark"]
+    assert (own.estimate, own.flags) == (1 + uncut, ())
     assert result.flags[0].message.endswith("whether they count") == (source == "held")
 
 

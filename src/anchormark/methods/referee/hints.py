@@ -59,7 +59,7 @@ class Hints:
                 for lesson, score in zip(lessons, scores.T[2:], strict=True)
             ]
         )
-        credit /= max(credit.sum() / _RELATED_SHARE, 1)
+        credit = credit / max(credit.sum() / _RELATED_SHARE, 1)
         shares = np.concatenate([[1 - credit.sum(), 0], credit])
         return cls(directions / np.maximum(scores.std(axis=0), 1e-9), shares)
 
