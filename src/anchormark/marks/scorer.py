@@ -24,6 +24,7 @@ from anchormark.methods.registry import method_named
 from anchormark.progress import track
 
 _ESSAYS_PER_BATCH = 1000
+_Placed = tuple[float | None, Sequence[Flag]]
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,10 @@ class Scorer:
         task = self.task_of(prompt, trait)
         standard = self.standards[task]
         essays = collection_of([first, second]).essays
-        texts = [found.text for found in self.screen(essays, standard.prompt)]
-        if not all(texts):
+        (one, _), (other, _) = self._positions(self.screen(essays, standard.prompt), task)
+        if one is None or other is None:
             raise AnchormarkError("An empty essay cannot be compared. Give two essays with text.")
-        return standard.chance_better(*self.model.estimate(texts, task).round(6))
+        return standard.chance_better(one, other)
 
     def mark(self, collection: Collection) -> dict[str, list[Result]]:
         """Each trait's results for a collection. A mark that a person gave is kept as it is."""
@@ -94,9 +95,9 @@ class Scorer:
                     found.once_marked if tidy_mark(essays[row].marks.get(column)) else found
                     for row, found in zip(rows, screened, strict=True)
                 ]
-                for row, result in zip(rows, self._results(decided, task), strict=True):
+                for row, placed in zip(rows, self._positions(decided, task), strict=True):
                     results[standard.trait][row] = _with_own_mark(
-                        result, essays[row], column, standard
+                        standard.result(*placed), essays[row], column, standard
                     )
         flag_welfare(essays, results)
         return results
@@ -120,7 +121,11 @@ class Scorer:
         essays = collection.essays
         explained = {trait: list(map(Explanation, own)) for trait, own in results.items()}
         for prompt, rows, screened in self._screened_batches(essays, "Explaining"):
-            measured = measure([found.text for found in screened], self.screens[prompt].language)
+            texts = [
+                (found.once_marked if any(essays[row].marks.values()) else found).text
+                for row, found in zip(rows, screened, strict=True)
+            ]
+            measured = measure(texts, self.screens[prompt].language)
             for standard in self.standards:
                 if standard.prompt == prompt and standard.trait in results:
                     ladder, own = Ladder(standard), explained[standard.trait]
@@ -158,12 +163,12 @@ class Scorer:
         for prompt, rows in track(batches, doing, unit="batch"):
             yield prompt, rows, self.screen([essays[row] for row in rows], prompt)
 
-    def _results(self, screened: list[Screened], task: int) -> list[Result]:
+    def _positions(self, screened: list[Screened], task: int) -> list[_Placed]:
         texts = [text for found in screened for text in (found.text, found.uncut) if text]
         # Rounded, as sums of floats differ in their last bits with the size of the batch.
         estimates = self.model.estimate(texts, task).round(6).tolist() if texts else []
         estimate_of = dict(zip(texts, estimates, strict=True))
-        return [_result(found, estimate_of, self.standards[task]) for found in screened]
+        return [_placed(found, estimate_of, self.standards[task]) for found in screened]
 
     def prompt_of(self, essay: Essay) -> str:
         if essay.prompt in self.screens:
@@ -181,15 +186,15 @@ class Scorer:
         return collection.mark_columns[0] if only else trait
 
 
-def _result(found: Screened, estimate_of: dict[str, float], standard: Standard) -> Result:
+def _placed(found: Screened, estimate_of: dict[str, float], standard: Standard) -> _Placed:
     """A person decides on a passage that may be honest, if it weighs more than a usual error."""
     position, scale = estimate_of.get(found.text), standard.scale
     if found.uncut and scale and position is not None:
         uncut = estimate_of[found.uncut]
         sways = scale.nearest(uncut) != scale.nearest(position)
         if sways and abs(uncut - position) > standard.error:
-            return standard.result(uncut, found.undecided_flags)
-    return standard.result(position, found.flags)
+            return uncut, found.undecided_flags
+    return position, found.flags
 
 
 def _with_own_mark(result: Result, essay: Essay, column: str, standard: Standard) -> Result:
