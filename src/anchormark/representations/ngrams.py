@@ -1,8 +1,9 @@
-"""Which words and pairs of words an essay holds, hashed so that no n-gram is ever stored."""
+"""Which words, pairs of words and runs of letters an essay holds, hashed so that none is stored."""
 
 import zlib
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from anchormark.representations.tokenised import Tokenised
@@ -26,3 +27,25 @@ def ngram_presence(batch: Tokenised) -> csr_array:
         (np.ones(len(cells), np.float32), columns, starts.astype(np.int32)),
         shape=(len(batch.texts), 2**BITS),
     )
+
+
+def letter_trigrams(batch: Tokenised) -> csr_array:
+    """One row of unit length an essay, from 1 + the log of each three-letter run's count."""
+    padded = [f" {token.lower()} " for token in batch.vocabulary]
+    tokens = [number for number, token in enumerate(padded) for _ in token[2:]]
+    buckets = [
+        zlib.crc32(token[at : at + 3].encode()) % 2**BITS
+        for token in padded
+        for at in range(len(token) - 2)
+    ]
+    uses = _counted(batch.essay, batch.token, (len(batch.texts), len(padded)))
+    counts = uses @ _counted(tokens, buckets, (len(padded), 2**BITS))
+    counts.sort_indices()  # So that sums do not depend on the batch.
+    counts.data = 1 + np.log(counts.data)
+    counts.data /= np.sqrt(counts.power(2).sum(axis=1)).repeat(np.diff(counts.indptr))
+    return counts
+
+
+def _counted(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> csr_array:
+    places = np.array([rows, columns], np.int32)
+    return csr_array((np.ones(places.shape[1], np.float32), places), shape=shape)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from anchormark.methods.protocol import Fit, Settings, State, Task
 from anchormark.methods.referee.fitting import fit_prompt
 from anchormark.methods.referee.hints import MOST_RELATED_MARKS, Lesson
+from anchormark.methods.referee.inference import FEW_MARKS
 from anchormark.methods.referee.model import Panel, Referee
 from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.methods.requirements import Options, switch
@@ -54,7 +55,9 @@ def _recipe(traits: Sequence[Task], settings: Settings) -> Recipe:
     encoder = encoder_for(language, marks) if settings.preset == "standard" else None
     if settings.encoder:
         encoder = spec_of(settings.encoder)
-    return Recipe(language, tuple(prior_coefficients()), encoder)
+    # Most languages inflect more than English, and many marks can learn from the parts of words.
+    trigrams = language != "en" and marks > FEW_MARKS
+    return Recipe(language, tuple(prior_coefficients()), encoder, trigrams)
 
 
 def _lesson(related: Task, recipe: Recipe, settings: Settings) -> Lesson:

@@ -36,9 +36,8 @@ def fit_prompt(
 ) -> FittedPrompt:
     pool = features[:_MOST_IN_POOL]
     space = Space.around(pool)
-    placed = space.place(pool)
-    hints = Hints.on(placed, lessons)
-    emphasis = ngram_emphasis(placed, max(len(task.marked) for task in traits))
+    hints = Hints.on(space.place(pool), lessons)
+    emphasis = ngram_emphasis(pool, max(len(task.marked) for task in traits))
     process = Process(features, space, hints, emphasis)
     blocks = (features[at : at + _MOST_IN_POOL] for at in range(0, len(features), _MOST_IN_POOL))
     prior = np.concatenate([space.place(block).dense @ hints.overall for block in blocks])

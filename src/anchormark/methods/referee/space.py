@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from anchormark.methods.protocol import Floats
 from anchormark.methods.referee.shared_wording import SharedWording, users_of
@@ -59,6 +59,8 @@ class Space:
     def place(self, features: Features) -> Points:
         dense = (_dense(features, self.wording) - self.centre) / self.spread
         ngrams = features.ngrams.astype(np.float64) * self.ngram_scale
+        if features.trigrams.shape[1]:
+            ngrams = hstack([ngrams, features.trigrams], "csr")
         # Rounded as the model file keeps anchors, so that saving changes no estimate.
         dense = np.rint(dense.clip(-_FURTHEST, _FURTHEST) * 256) / 256
         return Points(dense, ngrams, dense.shape[1] - features.vectors.shape[1])
@@ -96,12 +98,18 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
     ]
 
 
-def ngram_emphasis(pool: Points, marks: int) -> Floats:
-    """A factor for each bucket. An n-gram too rare for two marked essays to share counts less."""
+def ngram_emphasis(pool: Features, marks: int) -> Floats:
+    """A factor for each n-gram bucket, then each trigram's. Either kind has a variance of 1.
+
+    An n-gram too rare for two marked essays to share counts less, and so does a common trigram.
+    """
     users = users_of(pool.ngrams)
     weights = np.minimum(users / max(2 * len(pool) / max(marks, _MARKS_TO_EXPECT), 3), 1)
-    emphasis: Floats = np.sqrt(weights * users.sum() / max(weights @ users, 1))
-    return emphasis
+    of_ngrams = np.sqrt(weights * users.sum() / max(weights @ users, 1))
+    users = users_of(pool.trigrams)
+    rarity = (1 + np.log((len(pool) + 1) / (users + 1))) * (users > 1)
+    variance = np.sum((pool.trigrams.data * rarity[pool.trigrams.indices]) ** 2) / len(pool)
+    return np.concatenate([of_ngrams, rarity / np.sqrt(max(variance, 1e-9))])
 
 
 def shared_ngrams(first: Points, second: Points) -> Floats:
