@@ -70,8 +70,11 @@ def agreement(trial, removed):
     tasks = []
     for size in SIZES:
         for draw in range(DRAWS):
-            unmarked = trial.random(size, draw).permutation(len(offered)) >= size
-            marks = np.where(unmarked, np.nan, positions[offered])
+            random, marks = trial.random(size, draw), np.zeros(1)
+            while np.nanstd(marks) == 0:  # Marks that are all alike would be refused.
+                marks = np.where(
+                    random.permutation(len(offered)) < size, positions[offered], np.nan
+                )
             tasks.append(Task(texts[: len(offered)], marks, scale.levels))
     with ExitStack() as patches:
         for target in ABLATIONS[removed]:
