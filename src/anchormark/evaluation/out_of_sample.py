@@ -40,7 +40,7 @@ class Trials:
         self._evidence, self._related = checked_evidence(
             *_marked_prompts(collection, samples, choices)
         )
-        self._tasks = [each.task for each in self._evidence]
+        self._tasks = [replace(e.task, marks_in_all=len(e.task.marked)) for e in self._evidence]
         self._index = {(e.task.prompt, e.trait): at for at, e in enumerate(self._evidence)}
         self._samples, self._choices, self._plan = samples, choices, plan
         self._held_out: dict[str, tuple[list[Floats], str]] = {}

@@ -30,6 +30,8 @@ class Task:
     """Marked essays for a network to stop on. Without them, it sets some aside itself."""
     judgements: Sequence[tuple[int, int]] = ()
     """Indices into `texts`: the better essay, then the worse."""
+    marks_in_all: int = 0
+    """Before any were set aside for a trial, so that each trial reads the essays the same way."""
 
     @property
     def marked(self) -> NDArray[np.intp]:

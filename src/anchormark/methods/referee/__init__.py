@@ -51,7 +51,8 @@ def restore(state: State, settings: Settings) -> Referee:
 
 
 def _recipe(traits: Sequence[Task], settings: Settings) -> Recipe:
-    language, marks = traits[0].language, max(len(task.marked) for task in traits)
+    language = traits[0].language
+    marks = max(task.marks_in_all or len(task.marked) for task in traits)
     encoder = encoder_for(language, marks) if settings.preset == "standard" else None
     if settings.encoder:
         encoder = spec_of(settings.encoder)
