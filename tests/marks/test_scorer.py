@@ -123,12 +123,13 @@ def test_shuffled_marks_are_not_trusted(example):
 
 
 def test_labels_and_reversed_scales_give_the_same_marks(example, fast_scorer):
-    expected = [result.mark for result in fast_scorer.score(example.intended)]
+    texts = list(example.intended)[1:]  # The first rambles, and is held.
+    expected = [result.mark for result in fast_scorer.score(texts)]
     levels = ["A1", "A2", "B1", "B2", "C1", "C2"]
     by_label = fit(example.texts, relabelled(example, lambda m: levels[m - 1]), scale=levels)
-    assert [levels.index(r.mark) + 1 for r in by_label.score(example.intended)] == expected
+    assert [levels.index(r.mark) + 1 for r in by_label.score(texts)] == expected
     german = fit(example.texts, relabelled(example, lambda m: 7 - m), scale="6:1")
-    results = german.score(example.intended)
+    results = german.score(texts)
     assert [7 - result.mark for result in results] == expected
     assert all(result.low <= result.mark <= result.high for result in results)
 
@@ -152,7 +153,7 @@ def test_each_prompt_has_its_own_scale(example, fast_scorer):
     marks = example.marks + relabelled(example, lambda mark: 10 * mark)
     scales = {"a": "1:6", "b": "10:60:10"}
     scorer = fit(example.texts * 2, marks, prompts=["a"] * 40 + ["b"] * 40, scale=scales)
-    text = next(iter(example.intended))
+    text = list(example.intended)[-1]
     mark = fast_scorer.score([text])[0].mark
     assert [r.mark for r in scorer.score([text, text], prompts=["b", "a"])] == [10 * mark, mark]
     with pytest.raises(AnchormarkError, match="does not know the prompt 'c'"):
