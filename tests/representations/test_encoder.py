@@ -95,9 +95,10 @@ def test_sentences_read_in_one_call_do_not_see_each_other(tiny):
     )
 
 
-@pytest.mark.parametrize("first_uses", [False, True])
-def test_batches_as_on_a_graphics_card_match_the_cpu(tiny, first_uses):
-    spec, essays = replace(tiny(), first_uses=first_uses), [TEXTS[:2], TEXTS[2:], TEXTS[1:2]]
+@pytest.mark.parametrize("quick", [False, True])
+def test_batches_as_on_a_graphics_card_match_the_cpu(tiny, quick):
+    spec = replace(tiny(), first_uses=quick, pools_early=quick)
+    essays = [TEXTS[:2], TEXTS[2:], TEXTS[1:2]]
     batched = TorchEncoder(spec, "cpu")
     batched.essays_per_batch = 2
     for found, expected in zip(batched.encode(essays), piece_vectors(essays, spec), strict=True):
@@ -116,6 +117,18 @@ def test_repeated_tokens_are_context_for_the_first_layer_alone(tiny, runtime):
         expected = model.encoder.layer[2](model.encoder.layer[1](states)).mean(1).numpy()
     assert relative_error(next(runtime(spec).encode([[text]])), expected) < 0.03
     assert relative_error(by_transformers(spec, [text]), expected) > 0.1
+
+
+def test_pooling_early_gives_the_mean_of_what_the_last_normalisation_receives(tiny):
+    spec, received = replace(tiny(), layers=(3,)), []
+    model = transformers.AutoModel.from_pretrained(spec.repository)
+    last = model.encoder.layer[2].output.LayerNorm
+    last.register_forward_pre_hook(lambda _, given: received.append(given[0].mean(1).numpy()))
+    with torch.inference_mode():
+        model(torch.tensor([[0, *map(WORDS.index, TEXTS[0].split()), 2]]))
+    assert relative_error(essay_vectors(TEXTS[:1], spec), received[0]) > 0.1
+    early = essay_vectors(TEXTS[:1], replace(spec, pools_early=True))
+    assert relative_error(early, received[0]) < 0.03
 
 
 def test_the_end_of_a_long_essay_is_read(tiny):

@@ -42,7 +42,7 @@ def piece_vectors(
     """For each essay, given as one or more pieces such as sentences, a vector per piece."""
     arithmetic = _INT8_VERSION if spec.int8 and device == "cpu" else device.partition(":")[0]
     recipe = (arithmetic, spec.repository, spec.revision, *spec.layers, spec.window)
-    named = repr(recipe) + " first uses" * spec.first_uses
+    named = repr(recipe) + " first uses" * spec.first_uses + " early" * spec.pools_early
     keys = [cache.key_of(named, json.dumps(list(pieces))) for pieces in essays]
     found = cache.fetch(keys)
     missing = {key: pieces for key, pieces in zip(keys, essays, strict=True) if key not in found}

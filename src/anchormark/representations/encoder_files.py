@@ -12,13 +12,13 @@ from anchormark.errors import AnchormarkError
 from anchormark.progress import announce
 from anchormark.representations.encoder_spec import ENGLISH, EncoderSpec
 
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 3
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def prepared_folder(spec: EncoderSpec) -> Path:
     """A folder with `graph.onnx` and `tokenizer.json`. Once it exists, no network is used."""
-    identity = repr((_GRAPH_VERSION, spec.repository, spec.revision, spec.layers))
+    identity = repr((_GRAPH_VERSION, spec.repository, spec.revision, spec.layers, spec.pools_early))
     name = hashlib.sha256(identity.encode()).hexdigest()[:16]
     folder = user_cache_path("anchormark") / "encoders" / name
     if not folder.exists():
@@ -41,7 +41,7 @@ def _prepare(spec: EncoderSpec, source: Path, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch) / "draft"
         draft.mkdir()
-        build_graph(source, spec.layers, draft / "graph.onnx")
+        build_graph(source, spec, draft / "graph.onnx")
         shutil.copyfile(source / "tokenizer.json", draft / "tokenizer.json")
         try:
             draft.rename(folder)

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
+from anchormark.representations.encoder_spec import EncoderSpec
+
 # Without VNNI, x86 adds two 8-bit products in 16 bits and saturates. Weights of 7 bits cannot
 # reach that limit, so every CPU does the same integer arithmetic.
 LARGEST_WEIGHT = 63
@@ -70,9 +72,7 @@ class _Graph:
         positions = self.node("Gather", self.constant(places), "positions")
         return self.add_and_normalise(words, positions, "embeddings")
 
-    def layer(self, states: str, context: str, bias: str, number: int) -> str:
-        """The next `states`, once they have attended to `context`."""
-        name = f"layer.{number}"
+    def attend(self, states: str, context: str, bias: str, name: str) -> str:
         query, key, value = (
             self.dense(source, f"{name}.attention.self.{part}")
             for source, part in ((states, "query"), (context, "key"), (context, "value"))
@@ -83,29 +83,55 @@ class _Graph:
             num_heads=self.config["num_attention_heads"],
         )
         attended = self.dense(mixed, f"{name}.attention.output.dense")
-        states = self.add_and_normalise(attended, states, f"{name}.attention.output")
-        neurons = self.node("com.microsoft.Gelu", self.dense(states, f"{name}.intermediate.dense"))
-        output = self.dense(neurons, f"{name}.output.dense")
+        return self.add_and_normalise(attended, states, f"{name}.attention.output")
+
+    def neurons(self, states: str, name: str) -> str:
+        return self.node("com.microsoft.Gelu", self.dense(states, f"{name}.intermediate.dense"))
+
+    def feed_forward(self, states: str, name: str) -> str:
+        output = self.dense(self.neurons(states, name), f"{name}.output.dense")
         return self.add_and_normalise(output, states, f"{name}.output")
 
+    def pooled(self, states: str) -> str:
+        return self.node("MatMul", "pooling", states)
 
-def build_graph(folder: Path, layers: tuple[int, ...], destination: Path) -> None:
-    """Write a graph whose outputs are the kept tokens' states after each of `layers`."""
+    def pooled_feed_forward(self, states: str, name: str) -> str:
+        """In full precision, as rounding errors in a mean have no other tokens to cancel with."""
+        matrix, bias = (self.weight(f"{name}.output.dense.{part}") for part in ("weight", "bias"))
+        output = self.node(
+            "MatMul", self.pooled(self.neurons(states, name)), self.constant(matrix.T)
+        )
+        return self.node("Sum", output, self.constant(bias), self.pooled(states))
+
+
+def build_graph(folder: Path, spec: EncoderSpec, destination: Path) -> None:
+    """Write a graph whose outputs are each window's mean state after each of the spec's layers."""
     graph = _Graph(folder)
-    everything = graph.embeddings()
-    states = [graph.node("Gather", everything, "kept", axis=1)]
-    states.append(graph.layer(states[0], everything, "attention_bias", 0))
-    among_kept = graph.node("Gather", "attention_bias", "kept", axis=3)
-    for number in range(1, max(layers)):
-        states.append(graph.layer(states[-1], states[-1], among_kept, number))
+    context, bias = graph.embeddings(), "attention_bias"
+    states, among_kept = (
+        graph.node("Gather", context, "kept", axis=1),
+        graph.node("Gather", bias, "kept", axis=3),
+    )
+    means = {}
+    for layer in range(1, max(spec.layers) + 1):
+        name = f"layer.{layer - 1}"
+        states = graph.attend(states, context, bias, name)
+        if spec.pools_early and layer == max(spec.layers):
+            means[layer] = graph.pooled_feed_forward(states, name)
+        else:
+            states = graph.feed_forward(states, name)
+            context, bias = states, among_kept
+            if layer in spec.layers:
+                means[layer] = graph.pooled(states)
     declare = helper.make_tensor_value_info
     inputs = [
         declare("tokens", TensorProto.INT64, [1, "length"]),
         declare("positions", TensorProto.INT64, [1, "length"]),
         declare("kept", TensorProto.INT64, ["kept"]),
         declare("attention_bias", TensorProto.FLOAT, [1, 1, "kept", "length"]),
+        declare("pooling", TensorProto.FLOAT, ["windows", "kept"]),
     ]
-    outputs = [declare(states[layer], TensorProto.FLOAT, None) for layer in layers]
+    outputs = [declare(means[layer], TensorProto.FLOAT, None) for layer in spec.layers]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],

@@ -22,6 +22,11 @@ class EncoderSpec:
 
     About half of an essay's tokens are repeats, so this reads twice as deep in the same time.
     """
+    pools_early: bool = False
+    """Whether the last layer is read before its closing normalisation.
+
+    Its largest product is then linear in the mean, so it is done once, not for every token.
+    """
 
 
 # Apache 2.0. RefNet's sentence vectors come from its penultimate layer.
@@ -43,7 +48,7 @@ ENGLISH = EncoderSpec(
     megabytes=333,
     sha256="2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
 )
-_QUICK_ENGLISH = replace(ENGLISH, first_uses=True)
+_QUICK_ENGLISH = replace(ENGLISH, first_uses=True, pools_early=True)
 _MOST_MARKS_FOR_QUICK = 200  # It takes many marks to learn from what the repeats add.
 
 # Apache 2.0.

@@ -65,14 +65,17 @@ class OnnxEncoder:
         lengths = [len(window.tokens) for window in windows]
         owner = np.repeat(np.arange(len(windows)), lengths)
         kept = np.flatnonzero(np.concatenate([window.kept for window in windows]))
+        members = (owner[kept] == np.arange(len(windows))[:, None]).astype(np.float32)
+        counts: NDArray[np.float32] = members.sum(axis=1, keepdims=True)
         feed = {
             "tokens": np.concatenate([window.tokens for window in windows])[None],
             "positions": np.concatenate([np.arange(n) for n in lengths], dtype=np.int64)[None],
             "kept": kept.astype(np.int64),
             "attention_bias": (owner[kept, None] != owner)[None, None] * np.float32(-1e4),
+            "pooling": members / counts,
         }
-        states = np.hstack([output[0] for output in self._session.run(None, feed)])
-        return np.array([states[owner[kept] == n].sum(axis=0) for n in range(len(windows))])
+        means: NDArray[np.float32] = np.hstack([each[0] for each in self._session.run(None, feed)])
+        return means * counts
 
 
 def _kept(windows: list[Window]) -> int:

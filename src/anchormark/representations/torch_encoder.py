@@ -43,6 +43,8 @@ class TorchEncoder:
             raise AnchormarkError(
                 f"Cannot run the encoder {spec.repository}: {error} Choose another with --encoder."
             ) from error
+        if spec.pools_early:
+            self._model.encoder.layer[-1].output.LayerNorm = torch.nn.Identity()
         self._windows = Windows(folder, spec)
         self._later_layers = self._model.encoder.layer[1:] if spec.first_uses else []
 
