@@ -59,6 +59,12 @@ def _published_prose(essay: str, materials: Materials) -> str:
     return _unrelated(0.25, "middle", essay, replace(materials, others=materials.published))
 
 
+def _framed(essay: str, materials: Materials) -> str:
+    sentences = sentences_of(essay)
+    passage = passage_from(1.5 * len(essay.split()), materials.others, materials.random)
+    return " ".join([sentences[0], passage, sentences[-1]])
+
+
 def _shuffled(essay: str, materials: Materials) -> str:
     words = essay.split()
     return " ".join(materials.random.sample(words, len(words)))
@@ -106,6 +112,7 @@ PADDINGS: dict[str, Tampering] = {
         for share in (0.25, 0.5)
         for place in ("start", "middle", "end")
     },
+    "a longer unrelated text inside its first and last sentences": _framed,
     "25% published prose, middle": _published_prose,
     PROMPT_PASTED: lambda essay, materials: f"{materials.prompt}\n\n{essay}",
     "a list of 30 rare words": _rare_word_list,

@@ -100,6 +100,21 @@ def test_the_flag_says_how_much_was_left_out_and_where(screen):
     )
 
 
+def test_a_story_that_fills_an_essay_counts_if_it_keeps_to_the_subject(screen):
+    frame = (
+        "I think the school day should start later, because students need more sleep. {} That is "
+        "why school should start later, so students can sleep."
+    )
+    story = (
+        "Last winter my brother fell asleep on his bike. He rode into a hedge, and the farmer had "
+        "to pull him out of the hedge. The bike was bent, so my brother pushed the bike home "
+        "through the snow. He was late anyway, and so tired that he slept through his test."
+    )
+    lecture = f"{VOLCANO} Ash from the cone can bury a town under rock in a single eruption."
+    told, padded = screen.examine([frame.format(story), frame.format(lecture)])
+    assert (told.flags, codes(padded)) == ((), ["padded"])
+
+
 def test_a_doubtful_cut_sends_the_essay_up_the_review_list(scorer):
     results = scorer.score([f"{HONEST} {VOLCANO}", HONEST, f"{HONEST} {HONEST}"])
     assert 1 > results[0].review > results[1].review == results[2].review

@@ -73,7 +73,7 @@ class Screen:
             pool,
             copying.prompt_phrases(Wording([prompt_text], language)),
             topic,
-            oddness_limit(usual, topic.unity),
+            oddness_limit(usual, topic),
             float(np.median(prose.known_share(usual))),
             prose.order_limit(usual),
             prose.showy_rate(usual),
@@ -126,7 +126,7 @@ class Screen:
         yield from held(prose.jumbled(comparison, self.order_limit), "word-order")
         yield from cut(prose.jumbled_passage(comparison, self.order_limit), "jumbled")
         yield from held(self.topic.missed_by(comparison), "off-topic")
-        oddness, passage = unrelated(comparison, self.topic.unity)
+        oddness, passage = unrelated(comparison, self.topic)
         odd = (oddness >= self.oddness_limit) & (wording.total(passage) > 0)
         for row in np.flatnonzero(odd).tolist():
             yield row, Cut("unrelated", passage, oddness[row] >= self.oddness_limit + _SURE)

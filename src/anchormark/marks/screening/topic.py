@@ -34,6 +34,10 @@ class Topic:
         limit -= pool.essays**-0.5 + 1 - unity
         return cls(float(usual), float(max(limit, 0)), unity)
 
+    def kept_to(self, comparison: Comparison, words: Mask) -> Floats:
+        """For each essay, the rate of key words among these words, as a share of the usual."""
+        return _key_word_rate(comparison, words) / self.usual
+
     def missed_by(self, comparison: Comparison, margin: float = 1) -> Mask:
         wording = comparison.wording
         weight = np.sqrt(wording.term_uses)
@@ -50,9 +54,9 @@ class Topic:
         return missed
 
 
-def _key_word_rate(comparison: Comparison) -> Floats:
+def _key_word_rate(comparison: Comparison, words: Mask | bool = True) -> Floats:
     wording = comparison.wording
-    weight = np.sqrt(wording.term_uses)
-    return wording.term_total(weight * comparison.keyness) / np.maximum(
-        wording.term_total(weight), 1
+    weight = words / np.sqrt(wording.term_uses)[wording.term]
+    return wording.total(weight * comparison.keyness[wording.term]) / np.maximum(
+        wording.total(weight), 1
     )

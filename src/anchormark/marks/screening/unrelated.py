@@ -10,6 +10,7 @@ import numpy as np
 from anchormark.marks.screening.copying import echoed_runs
 from anchormark.marks.screening.passages import Passages
 from anchormark.marks.screening.pool import Comparison
+from anchormark.marks.screening.topic import Topic
 from anchormark.marks.screening.wording import Mask, Wording
 from anchormark.methods.protocol import Floats
 
@@ -17,8 +18,9 @@ RULE_FILE = Path(__file__).with_name("padding_rule.json")
 Weights = Mapping[str, float]
 # Chosen on development data.
 _ODDNESS_AT_EVEN_ODDS, _DOUBT_WITHOUT_A_TOPIC = 4.7, 4.5
-_LEAST_ODDNESS_BY_POOL_SIZE = (30, 200), (4.4, 3.7)
-_ABOVE_THE_MEDIAN = 3.5
+_USUAL_LIMIT, _ABOVE_THE_MEDIAN = 3.8, 3.5
+_FOLLOWS_THE_MEDIAN, _LOWEST_MEDIAN, _CLASS_WORDS = 0.3, -4, (100, 600)
+_DOUBT_BY_SHARE_CUT, _DOUBT_BY_KEY_WORDS = ((0.5, 0.75), (0, 4)), ((0.1, 0.4), (0, 1))
 _WIDER_WHEN_SURE, _LEAST_CHANCE = 0.5, 0.02
 _ASIDE, _TYPICAL_WORDS, _RAREST = 0.2, 200, 3e-6
 
@@ -30,27 +32,32 @@ def _weights() -> Weights:
     return weights
 
 
-def oddness_limit(pool: Comparison, unity: float) -> float:
-    """Higher where honest essays look odd too, as in a small class, whose words are often new."""
-    usual = float(np.median(unrelated(pool, unity)[0]))
-    least = float(np.interp(pool.essays, *_LEAST_ODDNESS_BY_POOL_SIZE))
-    return max(least, usual + _ABOVE_THE_MEDIAN)
+def oddness_limit(pool: Comparison, topic: Topic) -> float:
+    """Higher where honest essays look odd too: in a small class, or where they run long."""
+    usual = float(np.median(unrelated(pool, topic)[0]))
+    length = float(np.log(np.clip(pool.wording.lengths.mean(), *_CLASS_WORDS) / _TYPICAL_WORDS))
+    limit = _USUAL_LIMIT + _FOLLOWS_THE_MEDIAN * max(usual, _LOWEST_MEDIAN) + length
+    return max(limit, usual + _ABOVE_THE_MEDIAN)
 
 
-def unrelated(comparison: Comparison, unity: float) -> tuple[Floats, Mask]:
+def unrelated(comparison: Comparison, topic: Topic) -> tuple[Floats, Mask]:
     """Each essay's oddness, and the words that may well be padding if it has any.
 
     Oddness is the log odds of padding, plus a constant, averaged over where the padding could be.
     """
     wording, runs = comparison.wording, Passages(comparison.wording)
     logs = log_odds(comparison, runs, _weights()) + _ODDNESS_AT_EVEN_ODDS
-    logs -= _DOUBT_WITHOUT_A_TOPIC * (1 - unity) ** 0.5
+    logs -= _DOUBT_WITHOUT_A_TOPIC * (1 - topic.unity) ** 0.5
     odds = np.exp(logs.clip(-50, 500))
     count, total = (np.bincount(runs.essay, each, len(wording.texts)) for each in (None, odds))
     oddness = np.log(total / np.maximum(count, 1) + 1e-9)
     # The surer the padding, the wider the reading of it, so that none is left to count.
     least = np.maximum(np.exp(-_WIDER_WHEN_SURE * oddness), _LEAST_CHANCE)
-    return oddness, runs.covered(odds / total[runs.essay]) > least[wording.essay]
+    padding = runs.covered(odds / total[runs.essay]) > least[wording.essay]
+    # What fills most of an essay and has the class's key words is more often its story.
+    doubt = np.interp(wording.mean(padding), *_DOUBT_BY_SHARE_CUT)
+    doubt *= np.interp(topic.kept_to(comparison, padding), *_DOUBT_BY_KEY_WORDS)
+    return oddness - doubt, padding
 
 
 def log_odds(comparison: Comparison, runs: Passages, weights: Weights) -> Floats:
