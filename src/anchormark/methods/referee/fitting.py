@@ -1,7 +1,7 @@
 """Fits all the traits of one prompt from one representation of its essays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def fit_prompt(
     slopes = spreads * stretches
     shifts = levels + spreads * unseen.mean(axis=0) * (1 - stretches)
     return FittedPrompt(
-        predictor.transformed(matrix * slopes, shifts),
+        replace(predictor, mixing=matrix * slopes, shifts=shifts),
         estimates @ (matrix * slopes) + shifts,
         np.where(unmarked, np.nan, unseen * slopes + shifts),
         prior,
@@ -67,17 +67,23 @@ def fit_prompt(
 
 
 def _predictor(process: Process, latents: Sequence[Latent]) -> Predictor:
-    essay_weights = np.stack([each.essay_weights for each in latents], axis=-1)
+    roughs = [each.rough for each in latents if each.rough]
+    columns = [*latents, *roughs]
+    essay_weights = np.stack([each.essay_weights for each in columns], axis=-1)
     rows = np.flatnonzero(essay_weights.any(axis=(0, 2)))
     anchors = process.points(rows)
     buckets = np.flatnonzero(users_of(anchors.ngrams))
     return Predictor(
         process.space,
         process.hints.overall,
-        np.array([each.offset for each in latents]),
-        np.column_stack([each.dense_weights for each in latents]),
+        np.array([each.offset for each in columns]),
+        np.column_stack([each.dense_weights for each in columns]),
         buckets,
         anchors.ngrams[:, buckets].T @ essay_weights[0, rows] * process.emphasis[buckets, None],
         anchors.dense,
         essay_weights[1:, rows],
+        np.flatnonzero([each.rough is not None for each in latents]),
+        np.nan_to_num([each.held_out[rows] for each in roughs]),
+        np.eye(len(latents)),
+        np.zeros(len(latents)),
     )

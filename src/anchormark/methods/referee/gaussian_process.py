@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 from scipy.linalg.lapack import dpotri
 
 from anchormark.methods.protocol import Floats
@@ -32,6 +32,13 @@ def exact_posterior(kernel: Floats, noise: float, targets: Floats) -> Posterior:
     precision = _inverse(kernel + noise * np.eye(len(targets)))
     weights = precision @ targets
     return Posterior(weights, targets - weights / np.diag(precision))
+
+
+def exact_weights(kernel: Floats, noise: float, targets: Floats) -> Floats:
+    """The weights alone, in a third of the time."""
+    factor = cho_factor(kernel + noise * np.eye(len(targets)), check_finite=False)
+    weights: Floats = cho_solve(factor, targets, check_finite=False)
+    return weights
 
 
 def log_evidence(kernel: Floats, noise: float, targets: Floats) -> tuple[float, Floats]:

@@ -1,6 +1,8 @@
 """One trait's latent quality: a Gaussian process around the hints, given marks and judgements."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,14 @@ from anchormark.methods.protocol import Floats, Task
 from anchormark.methods.referee import gaussian_process as gp
 from anchormark.methods.referee.hints import Hints
 from anchormark.methods.referee.judgements import judged_posterior
-from anchormark.methods.referee.space import Points, Space, linear, radial_kernels, shared_ngrams
+from anchormark.methods.referee.space import (
+    Points,
+    Space,
+    linear,
+    nearness,
+    radial_kernels,
+    shared_ngrams,
+)
 from anchormark.representations.features import Features
 
 MOST_EXACT = 4000
@@ -18,6 +27,7 @@ SPARSE_ANCHORS = 3000
 FEW_MARKS = 200
 _MOST_TO_WEIGH = 700
 _BLOCK = 2000
+_LINEAR = 3  # Of the kernels, which come before the radial ones.
 _UNKNOWN_LEVEL = 4.0
 _TRUST = 2.0
 _SHARPNESS = 2.5
@@ -53,6 +63,8 @@ class Latent:
     """Every essay's weight in the n-gram kernel and in the radial ones; most are 0."""
     held_out: Floats
     """NaN for an essay with no mark."""
+    rough: "Latent | None" = None
+    """A first pass. Anchors that it places near an essay count for more in the radial kernels."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +88,7 @@ class Process:
         sample = self.points(marked[:_MOST_TO_WEIGH])
         kernels = self._kernels(sample, sample)
         variances = self._variances(STYLES[0], sample, kernels, targets[marked[:_MOST_TO_WEIGH]])
-        return self._plain(STYLES[0], variances, marked, targets)
+        return self._in_two_passes(STYLES[0], variances, marked, targets)
 
     def points(self, rows: Rows) -> Points:
         points = self.space.place(self.features[rows])
@@ -112,7 +124,9 @@ class Process:
             problem = _summed(kernels, variances), variances[-1], targets[marked] - mean
             posterior = gp.exact_posterior(*problem)
             held_out = _spread_out(posterior.held_out + mean, marked, len(targets))
-            latents.append(self._latent(style, variances, marked, anchors, posterior, held_out))
+            latents.append(
+                self._latent(style, variances, marked, anchors, posterior.weights, held_out)
+            )
             evidence.append(np.log(style.chance) + np.hstack(gp.log_evidence(*problem)))
         shares = np.exp(evidence - np.logaddexp.reduce(evidence))
         estimates = np.sum(shares[:, 1:] * [each.held_out[marked] for each in latents], axis=0)
@@ -123,19 +137,38 @@ class Process:
             _spread_out(estimates, marked, len(targets)),
         )
 
-    def _plain(self, style: Style, variances: Floats, marked: Rows, targets: Floats) -> Latent:
+    def _in_two_passes(
+        self, style: Style, variances: Floats, marked: Rows, targets: Floats
+    ) -> Latent:
+        """An anchor is placed without its own mark, as a new essay will be."""
         rows = marked if len(marked) <= MOST_EXACT else marked[:SPARSE_ANCHORS]
-        anchors = self.points(rows)
-        among = _summed(self._kernels(anchors, anchors), variances)
-        blocks = np.array_split(marked, -(-len(marked) // _BLOCK))
-        mean = np.concatenate([self._mean(style, self.points(block)) for block in blocks])
-        if len(rows) == len(marked):
-            posterior = gp.exact_posterior(among, variances[-1], targets[marked] - mean)
+        anchors, noise = self.points(rows), variances[-1]
+        kernels, mean = self._kernels(anchors, anchors), self._mean(style, anchors)
+        first = gp.exact_posterior(_summed(kernels, variances), noise, targets[rows] - mean)
+        placed = first.held_out + mean
+        among = _summed(kernels, variances, nearness(placed, placed))
+        del kernels
+        others = [marked[at : at + _BLOCK] for at in range(len(rows), len(marked), _BLOCK)]
+        means = [self._mean(style, self.points(block)) for block in others]
+
+        def to_anchors() -> Iterator[Floats]:
+            yield among
+            for block, own in zip(others, means, strict=True):
+                kernels = self._kernels(self.points(block), anchors)
+                rough = own + _summed(kernels, variances) @ first.weights
+                yield _summed(kernels, variances, nearness(rough, placed))
+
+        # An anchor's mark helped to place its neighbours, so its second estimate would flatter.
+        held_out = _spread_out(placed, rows, len(targets))
+        if others:
+            unexplained = targets[marked] - np.concatenate([mean, *means])
+            second = gp.sparse_posterior(among, to_anchors(), noise, unexplained)
+            weights, rest = second.weights, marked[len(rows) :]
+            held_out[rest] = second.held_out[len(rows) :] + np.concatenate(means)
         else:
-            across = (_summed(self._kernels(self.points(b), anchors), variances) for b in blocks)
-            posterior = gp.sparse_posterior(among, across, variances[-1], targets[marked] - mean)
-        held_out = _spread_out(posterior.held_out + mean, marked, len(targets))
-        return self._latent(style, variances, rows, anchors, posterior, held_out)
+            weights = gp.exact_weights(among, noise, targets[rows] - mean)
+        latent = partial(self._latent, style, variances, rows, anchors, held_out=held_out)
+        return replace(latent(weights), rough=latent(first.weights))
 
     def _judged(self, task: Task, targets: Floats) -> Latent:
         rows = np.union1d(task.marked, np.ravel(task.judgements))
@@ -156,7 +189,7 @@ class Process:
             _SHARPNESS,
         )
         held_out = _spread_out(posterior.held_out, rows, len(targets))
-        return self._latent(style, variances, rows, anchors, posterior, held_out)
+        return self._latent(style, variances, rows, anchors, posterior.weights, held_out)
 
     def _latent(
         self,
@@ -164,11 +197,11 @@ class Process:
         variances: Floats,
         rows: Rows,
         anchors: Points,
-        posterior: gp.Posterior,
+        solved: Floats,
         held_out: Floats,
     ) -> Latent:
         """Fold the linear kernels into plain weights, so that only the others need anchors."""
-        solved, hints = posterior.weights, self.hints
+        hints = self.hints
         learnt = variances[0] * (solved @ hints.scores(anchors)) / len(hints.shares)
         dense = hints.directions @ (hints.expected(style.overall, style.control) + learnt)
         width = anchors.surface_width
@@ -178,10 +211,14 @@ class Process:
         return Latent(_UNKNOWN_LEVEL * solved.sum(), dense, essay_weights, held_out)
 
 
-def _summed(kernels: list[Floats], variances: Floats) -> Floats:
-    total = np.full_like(kernels[0], _UNKNOWN_LEVEL)
-    for kernel, variance in zip(kernels, variances[:-1], strict=True):
+def _summed(kernels: list[Floats], variances: Floats, near: Floats | float = 1.0) -> Floats:
+    total = np.zeros_like(kernels[0])
+    for kernel, variance in zip(kernels[_LINEAR:], variances[_LINEAR:-1], strict=True):
         total += variance * kernel
+    total *= near
+    for kernel, variance in zip(kernels[:_LINEAR], variances, strict=False):
+        total += variance * kernel
+    total += _UNKNOWN_LEVEL
     return total
 
 

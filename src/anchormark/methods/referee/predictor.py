@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from anchormark.methods.protocol import Floats
 from anchormark.methods.referee.shared_wording import SharedWording
-from anchormark.methods.referee.space import Points, Space, radial_kernels
+from anchormark.methods.referee.space import Points, Space, nearness, radial_kernels
 from anchormark.representations.features import Features
 
 _ESSAYS_PER_BLOCK = 1000
@@ -17,7 +17,7 @@ _ESSAYS_PER_BLOCK = 1000
 
 @dataclass(frozen=True)
 class Predictor:
-    """The last axis of the offsets and weights runs over the traits."""
+    """The last axis of the offsets and weights runs over the traits, then their first passes."""
 
     space: Space
     standard: Floats
@@ -31,32 +31,34 @@ class Predictor:
     """The marked essays' dense points."""
     anchor_weights: Floats
     """For each radial kernel, a weight per anchor."""
+    refined: NDArray[np.intp]
+    """The traits that have a first pass."""
+    placed: Floats
+    """For each of those, where it placed every anchor."""
+    mixing: Floats
+    shifts: Floats
+    """These two turn the traits' latent qualities into positions."""
 
     def __call__(self, features: Features) -> Floats:
-        surface_width = self.anchors.shape[1] - features.vectors.shape[1]
-        anchors = Points(self.anchors, csr_array((0, 0)), surface_width)
-        blocks = []
-        for start in range(0, len(features), _ESSAYS_PER_BLOCK):
-            points = self.space.place(features[start : start + _ESSAYS_PER_BLOCK])
-            ngrams = points.ngrams[:, self.ngram_buckets]
-            total = points.dense @ self.dense_weights + ngrams @ self.ngram_weights
-            kernels = radial_kernels(points, anchors, self.standard)
-            blocks.append(total + sum(map(np.matmul, kernels, self.anchor_weights)))
-        estimates: Floats = self.offsets + np.concatenate(blocks)
-        return estimates
+        starts = range(0, len(features), _ESSAYS_PER_BLOCK)
+        blocks = (self.space.place(features[at : at + _ESSAYS_PER_BLOCK]) for at in starts)
+        estimates: Floats = np.concatenate(list(map(self._latents, blocks))) @ self.mixing
+        return estimates + self.shifts
 
-    def transformed(self, matrix: Floats, shifts: Floats) -> "Predictor":
-        """The predictor of `self(features) @ matrix + shifts`."""
-        return Predictor(
-            self.space,
-            self.standard,
-            self.offsets @ matrix + shifts,
-            self.dense_weights @ matrix,
-            self.ngram_buckets,
-            self.ngram_weights @ matrix,
-            self.anchors,
-            self.anchor_weights @ matrix,
-        )
+    def _latents(self, points: Points) -> Floats:
+        anchors = Points(self.anchors, csr_array((0, 0)), points.surface_width)
+        kernels = radial_kernels(points, anchors, self.standard)
+        ngrams = points.ngrams[:, self.ngram_buckets]
+        linear = self.offsets + points.dense @ self.dense_weights + ngrams @ self.ngram_weights
+        total = linear + sum(map(np.matmul, kernels, self.anchor_weights))
+        latents, roughs = np.hsplit(total, [len(self.shifts)])
+        for trait, rough, placed in zip(self.refined, roughs.T, self.placed, strict=True):
+            near = nearness(rough, placed)
+            pairs = zip(kernels, self.anchor_weights[:, :, trait], strict=True)
+            latents[:, trait] = linear[:, trait] + sum(
+                (kernel * near) @ own for kernel, own in pairs
+            )
+        return latents
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         parts = vars(self) | vars(self.space) | vars(self.space.wording)
@@ -76,4 +78,8 @@ class Predictor:
             arrays["ngram_weights"],
             arrays["anchors"].astype(np.float64),
             arrays["anchor_weights"],
+            arrays["refined"],
+            arrays["placed"],
+            arrays["mixing"],
+            arrays["shifts"],
         )

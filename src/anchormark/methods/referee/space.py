@@ -14,6 +14,7 @@ _FURTHEST = 3.5
 _SURFACE_REACH = 0.6
 _VECTOR_REACH = 0.45
 _MARKS_TO_EXPECT = 100
+_WEIGHT_WHEN_FAR = 0.4
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,13 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
         vectors * (1 + like_standard) / 2,
         vectors,
     ]
+
+
+def nearness(first: Floats, second: Floats) -> Floats:
+    """How much two essays' likeness counts, given a rough estimate of each."""
+    gaps = np.subtract.outer(first, second)
+    near: Floats = _WEIGHT_WHEN_FAR + (1 - _WEIGHT_WHEN_FAR) * np.exp(-(gaps**2) / 2)
+    return near
 
 
 def ngram_emphasis(pool: Features, marks: int) -> Floats:
