@@ -11,7 +11,6 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import compress, product
-from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
@@ -25,6 +24,7 @@ from anchormark.marks.agreement import qwk
 from anchormark.marks.screening import Screen, Screened
 from benchmarks.corpora import CORPORA, Unit
 from benchmarks.fairness import COLUMNS
+from benchmarks.parts import Parts
 from benchmarks.results import figure, remembered, table_head, table_row
 from benchmarks.tampering import PADDINGS, PROMPT_PASTED, REPLACEMENTS, Materials
 
@@ -225,21 +225,11 @@ def subgroups(arguments):
 
 
 def main():
-    parts = {part.__name__: part for part in (tampered, agreement, honest, subgroups)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--corpora", nargs="+", choices=CORPORA)
-    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
-    parser.add_argument("--preset", choices=("standard", "fast"), default="standard")
-    parser.add_argument("--draws", type=int, default=5)
-    parser.add_argument("--essays", type=int, default=400, help="to tamper with, for each kind")
-    parser.add_argument("--on", choices=("test", "dev"), default="test", help="choose on dev")
-    parser.add_argument("--runs", type=Path, default=Path("runs/gaming"))
-    arguments = parser.parse_args()
-    for name in arguments.parts or parts:
-        parts[name](arguments)
-        print(flush=True)
+    parts = Parts(__doc__, "runs/gaming", tampered, agreement, honest, subgroups)
+    parts.add_argument("--corpora", nargs="+", choices=CORPORA)
+    parts.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
+    parts.add_argument("--essays", type=int, default=400, help="to tamper with, for each kind")
+    parts.run()
 
 
 if __name__ == "__main__":

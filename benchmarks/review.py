@@ -5,9 +5,7 @@ python -m benchmarks.review DATA [remarking] [slips] [flags] [copies]
 Finished pieces are kept in --runs, so a stopped run resumes. Delete that folder after a change.
 """
 
-import argparse
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +16,7 @@ from anchormark.marks.agreement import qwk
 from anchormark.marks.near_copies import NearCopies
 from anchormark.marks.welfare import welfare_statement
 from benchmarks.corpora import CORPORA, asap
+from benchmarks.parts import Parts
 from benchmarks.results import figure, remembered, table_head, table_row
 
 MARKS, UNMARKED, RANDOM_FIFTHS = 25, 175, 50
@@ -127,20 +126,5 @@ def copies(arguments):
     print(table_row(["Copies found", *(f"{share:.0%}" for share in found)]))
 
 
-def main():
-    parts = {part.__name__: part for part in (remarking, slips, flags, copies)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--preset", choices=("standard", "fast"), default="standard")
-    parser.add_argument("--draws", type=int, default=5, help="for each prompt")
-    parser.add_argument("--on", choices=("test", "dev"), default="test", help="choose on dev")
-    parser.add_argument("--runs", type=Path, default=Path("runs/review"))
-    arguments = parser.parse_args()
-    for name in arguments.parts or parts:
-        parts[name](arguments)
-        print(flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    Parts(__doc__, "runs/review", remarking, slips, flags, copies).run()

@@ -1,5 +1,6 @@
 """Essays as they were read: what every reader produces and every command starts from."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -39,3 +40,10 @@ class Collection:
     """What the summary should say of the reading, such as the columns that were taken."""
     numbered: bool = False
     """True if the ids are only row numbers, which mean nothing in another table."""
+
+    def by_prompt(self) -> dict[str, list[Essay]]:
+        """With the prompts in alphabetical order."""
+        groups = defaultdict(list)
+        for essay in self.essays:
+            groups[essay.prompt].append(essay)
+        return dict(sorted(groups.items()))

@@ -1,7 +1,6 @@
 """The marked essays of one prompt and trait, with what their other columns say of them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -68,12 +67,9 @@ def samples(collection: Collection, choices: Choices, plan: Plan) -> Iterator[Sa
                 f"Give one --{option} column for each column of marks ({', '.join(traits)}), in "
                 "the same order."
             )
-    by_prompt = defaultdict(list)
-    for essay in collection.essays:
-        by_prompt[essay.prompt].append(essay)
-    for prompt in sorted(by_prompt):
+    for prompt, written in collection.by_prompt().items():
         for at, trait in enumerate(traits):
-            essays = [essay for essay in by_prompt[prompt] if tidy_mark(essay.marks.get(trait))]
+            essays = [essay for essay in written if tidy_mark(essay.marks.get(trait))]
             if not essays:
                 continue
             rater = second[at] if second else None

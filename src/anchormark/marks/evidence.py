@@ -1,7 +1,6 @@
 """Checks the marks in a collection, and arranges them as the tasks that methods learn."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -47,19 +46,17 @@ def position_of(essay: Essay, trait: str, scale: Scale, between_steps: bool = Fa
 
 
 def gather(collection: Collection, choices: Choices) -> list[Evidence]:
-    by_prompt = defaultdict(list)
-    for essay in collection.essays:
-        by_prompt[essay.prompt].append(essay)
+    by_prompt = collection.by_prompt()
     if not by_prompt:
         raise AnchormarkError(
             f"{collection.name} holds no essays. Check that it is the right file."
         )
     traits = sorted(collection.mark_columns) or ["mark"]
-    _check_names(collection, choices, sorted(by_prompt), traits)
+    _check_names(collection, choices, list(by_prompt), traits)
     return [
         evidence
-        for prompt in sorted(by_prompt)
-        for evidence in _on_prompt(collection.name, by_prompt[prompt], traits, choices)
+        for essays in by_prompt.values()
+        for evidence in _on_prompt(collection.name, essays, traits, choices)
     ]
 
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from anchormark.essays.segmenting import is_word
 from anchormark.files.scratch import Scratch, as_blob
-from anchormark.marks.screening.wording import MIXER
 from anchormark.representations.tokenised import Tokenised
+from anchormark.representations.word_hashes import MIXER
 
 LEAST_RESEMBLANCE = 0.4
 """The Jaccard index of two essays' runs of three words. Changing a word in seven leaves this."""

@@ -1,5 +1,6 @@
 """What Anchormark says of one essay."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,3 +31,9 @@ class Result:
     flags: tuple[Flag, ...] = ()
     review: float = 0.0
     """How much a second look is worth: read the highest first."""
+
+
+def own_flags(results: Iterable[Result]) -> tuple[Flag, ...]:
+    """What one essay's results on all its traits say of the essay itself, each thing once."""
+    flags = {flag.message: flag for result in results for flag in result.flags if not flag.shared}
+    return tuple(flags.values())

@@ -9,7 +9,7 @@ from pathlib import Path
 from anchormark.essays.collection import Collection, Essay
 from anchormark.marks import welfare
 from anchormark.marks.explanation import Explanation
-from anchormark.marks.result import Flag, Result
+from anchormark.marks.result import Flag, Result, own_flags
 from anchormark.marks.review import REVIEW_OF, Results
 from anchormark.marks.scorer import Scorer
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, sections
@@ -42,9 +42,8 @@ class _Row:
         return [explanation.result for explanation in self.explanations.values()]
 
     @property
-    def flags(self) -> list[Flag]:
-        own = {flag.message: flag for r in self.results for flag in r.flags if not flag.shared}
-        return list(own.values())
+    def flags(self) -> tuple[Flag, ...]:
+        return own_flags(self.results)
 
     @property
     def urgent(self) -> bool:

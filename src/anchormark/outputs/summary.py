@@ -7,7 +7,7 @@ from heapq import nlargest
 
 from anchormark.essays.collection import Collection
 from anchormark.marks.agreement import LEAST_AGREEMENT
-from anchormark.marks.result import Result
+from anchormark.marks.result import Result, own_flags
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
 from anchormark.outputs.table import Batch
@@ -31,8 +31,7 @@ class Tally:
         lines = []
         for essay, *own in zip(collection.essays, *results.values(), strict=True):
             self.sources.update(result.source for result in own)
-            reasons = {flag.message: None for r in own for flag in r.flags if not flag.shared}
-            if reasons:
+            if reasons := [flag.message for flag in own_flags(own)]:
                 held = " (held)" if any(result.source == "held" for result in own) else ""
                 line = f"  {essay.id}{held}: {'; '.join(reasons)}."
                 lines.append((max(result.review for result in own), line))

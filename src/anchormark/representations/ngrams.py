@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from anchormark.representations.tokenised import Tokenised
+from anchormark.representations.word_hashes import MIXER
 
 BITS = 18
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def ngram_presence(batch: Tokenised) -> csr_array:
@@ -17,7 +17,7 @@ def ngram_presence(batch: Tokenised) -> csr_array:
     single = batch.each(lambda token: zlib.crc32(token.lower().encode()), np.uint64)
     paired = batch.essay[1:] == batch.essay[:-1]
     pairs = ((single[:-1] << np.uint64(32)) | single[1:])[paired]
-    buckets = (np.concatenate([single, pairs]) * _MIXER) >> np.uint64(64 - BITS)
+    buckets = (np.concatenate([single, pairs]) * MIXER) >> np.uint64(64 - BITS)
     essays = np.concatenate([batch.essay, batch.essay[1:][paired]])
     cells = np.sort((essays << BITS) | buckets.astype(np.int64))
     cells = cells[np.diff(cells, prepend=-1) > 0]

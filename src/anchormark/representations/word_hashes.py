@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Hashes = NDArray[np.uint32]
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+"""Multiplying by it spreads a key over the high bits (Fibonacci hashing)."""
 
 
 def hashes_of(terms: Iterable[str]) -> Hashes:

@@ -12,7 +12,7 @@ from anchormark.marks.evidence import position_of
 from anchormark.marks.explanation import Explanation
 from anchormark.marks.learning import learn
 from anchormark.marks.pairing import next_pair
-from anchormark.marks.result import Flag, Result
+from anchormark.marks.result import Flag, Result, own_flags
 from anchormark.marks.review import REVIEW_OF
 from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
@@ -122,7 +122,7 @@ class Outcome:
         state, items = self.state, []
         for number, row in enumerate(state.rows, 1):
             id, own = state.essay(number).id, [results[row] for results in self.results.values()]
-            flags = tuple({f.message: f for r in own for f in r.flags if not f.shared}.values())
+            flags = own_flags(own)
             # While a trait is not yet learnt, all its essays are held: that says nothing of one.
             review = max(r.review * (r.source == "model" or bool(flags)) for r in own)
             review += any(flag.holds for flag in flags) / 2

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from anchormark.marks.screening.wording import MIXER, Indices, Keys, Mask, Wording
+from anchormark.marks.screening.wording import Indices, Keys, Mask, Wording
+from anchormark.representations.word_hashes import MIXER
 
 _PHRASE = 5
 _LONGEST_EDIT = 3

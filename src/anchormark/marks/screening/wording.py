@@ -13,12 +13,11 @@ from anchormark.marks.screening.commonness import GLUE, RARE, STEM_LETTERS, comm
 from anchormark.methods.protocol import Floats
 from anchormark.representations.lexicon import lexicon
 from anchormark.representations.tokenised import Tokenised
-from anchormark.representations.word_hashes import hashes_of
+from anchormark.representations.word_hashes import MIXER, hashes_of
 
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Keys = NDArray[np.uint64]
-MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LONG_WORD = 9
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from anchormark.marks import welfare
+from anchormark.marks.result import own_flags
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
 from anchormark.web.mark_form import MarkForm, save
 from anchormark.web.visit import Form, OnceSetUp, Visit
@@ -56,7 +57,6 @@ def _page(visit: Visit, form: MarkForm) -> Response:
         visit.assignment.reveal([essay.id])
     by_trait = dict(zip(state.scales, explanations, strict=True))
     offered = {t: str(e.mark) for t, e in by_trait.items() if e.result.source == "model"}
-    flags = {f.message: f for e in explanations for f in e.result.flags if not f.shared}
     return visit.page(
         "review",
         form.status,
@@ -65,7 +65,7 @@ def _page(visit: Visit, form: MarkForm) -> Response:
         essay=essay,
         own=state.marks_of(essay),
         explanations=by_trait,
-        flags=list(flags.values()),
+        flags=own_flags(each.result for each in explanations),
         following=_following(visit, form.number),
         likely_range=likely_range,
         percent=percent,
