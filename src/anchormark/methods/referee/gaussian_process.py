@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
-from scipy.linalg.lapack import dpotri
+from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.linalg.lapack import dtrtri
 
 from anchormark.methods.protocol import Floats
 
@@ -21,29 +21,31 @@ class Posterior:
     """Each target's leave-one-out prediction."""
 
 
-def _inverse(matrix: Floats) -> Floats:
-    lower, _ = dpotri(cholesky(matrix, lower=True, check_finite=False), lower=True)
-    inverse: Floats = lower + np.tril(lower, -1).T
-    return inverse
+def _root(kernel: Floats, noise: float) -> Floats:
+    """The lower Cholesky factor. LAPACK works in place on a transposed copy."""
+    noisy = kernel.astype(np.float64).T
+    noisy[np.diag_indices(len(noisy))] += noise
+    root: Floats = cholesky(noisy, lower=True, overwrite_a=True, check_finite=False)
+    return root
 
 
 def exact_posterior(kernel: Floats, noise: float, targets: Floats) -> Posterior:
     """Equation 2.27 for the weights, and 5.12 for leave-one-out."""
-    precision = _inverse(kernel + noise * np.eye(len(targets)))
-    weights = precision @ targets
-    return Posterior(weights, targets - weights / np.diag(precision))
+    root = _root(kernel, noise)
+    weights = cho_solve((root, True), targets, check_finite=False)
+    inverse_root, _ = dtrtri(root, lower=True, overwrite_c=True)
+    return Posterior(weights, targets - weights / np.einsum("ij,ij->j", inverse_root, inverse_root))
 
 
 def exact_weights(kernel: Floats, noise: float, targets: Floats) -> Floats:
-    """The weights alone, in a third of the time."""
-    factor = cho_factor(kernel + noise * np.eye(len(targets)), check_finite=False)
-    weights: Floats = cho_solve(factor, targets, check_finite=False)
+    """The weights alone, in half the time."""
+    weights: Floats = cho_solve((_root(kernel, noise), True), targets, check_finite=False)
     return weights
 
 
 def log_evidence(kernel: Floats, noise: float, targets: Floats) -> tuple[float, Floats]:
     """The log marginal likelihood (equation 5.8), and the same without each target (5.10)."""
-    precision = _inverse(kernel + noise * np.eye(len(targets)))
+    precision = np.linalg.inv(kernel + noise * np.eye(len(targets)))
     weights, own = precision @ targets, np.diag(precision)
     whole = (np.linalg.slogdet(precision / (2 * np.pi))[1] - targets @ weights) / 2
     return float(whole), whole - (np.log(own / (2 * np.pi)) - weights**2 / own) / 2
@@ -64,7 +66,7 @@ def sparse_posterior(
         information += block @ block.T
         blocks.append(block.astype(np.float32))
     parts = np.split(targets, np.cumsum([block.shape[1] for block in blocks])[:-1])
-    covariance = _inverse(information)
+    covariance = np.linalg.inv(information)
     slopes = covariance @ sum(block @ part for block, part in zip(blocks, parts, strict=True))
     fitted = np.concatenate([slopes @ block for block in blocks])
     single = covariance.astype(np.float32)
@@ -86,7 +88,8 @@ def kernel_weights(
     stack = np.array([*kernels, np.eye(len(targets))])
     weights = usual
     for _ in range(_ROUNDS):
-        precision = _inverse(np.tensordot(weights, stack, 1) + fixed)
+        # Not SciPy's: its threads and NumPy's would take turns to spin against each other.
+        precision = np.linalg.inv(np.tensordot(weights, stack, 1) + fixed)
         solved = precision @ targets
         explained = weights**2 * (stack @ solved @ solved)
         degrees = weights * np.tensordot(stack, precision, 2)

@@ -77,10 +77,20 @@ def linear(first: Floats, second: Floats) -> Floats:
 
 
 def _radial(first: Floats, second: Floats, reach: float) -> Floats:
-    width = max(first.shape[1], 1)
-    own, other = ((points**2).sum(axis=1) / (2 * width) for points in (first, second))
-    kernel: Floats = np.exp(reach * (linear(first, second) - own[:, None] - other)) / reach
-    return kernel
+    scale = reach / max(first.shape[1], 1)
+    own, other = ((points**2).sum(axis=1) * scale / 2 for points in (first, second))
+    kernel: Floats = first @ second.T
+    kernel *= scale  # In place, as fresh memory takes longer than the arithmetic.
+    kernel -= own[:, None]
+    kernel -= other + np.log(reach)
+    return np.exp(kernel, out=kernel)
+
+
+def _closeness(first: Floats, second: Floats, width: float) -> Floats:
+    gaps: Floats = np.subtract.outer(first, second)
+    gaps *= gaps
+    gaps /= -width
+    return np.exp(gaps, out=gaps)
 
 
 def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floats]:
@@ -89,8 +99,7 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
     What sets two weak essays apart is often not what sets two strong ones apart. So in the first
     two kernels, anchors of a like standard, by the score that those weights give, count for more.
     """
-    gaps = np.subtract.outer(first.dense @ standard, second.dense @ standard)
-    like_standard = np.exp(-(gaps**2) / 4)
+    like_standard = _closeness(first.dense @ standard, second.dense @ standard, 4)
     vectors = _radial(first.vectors, second.vectors, _VECTOR_REACH)
     return [
         _radial(first.surface, second.surface, _SURFACE_REACH) + like_standard,
@@ -101,9 +110,7 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
 
 def nearness(first: Floats, second: Floats) -> Floats:
     """How much two essays' likeness counts, given a rough estimate of each."""
-    gaps = np.subtract.outer(first, second)
-    near: Floats = _WEIGHT_WHEN_FAR + (1 - _WEIGHT_WHEN_FAR) * np.exp(-(gaps**2) / 2)
-    return near
+    return _WEIGHT_WHEN_FAR + (1 - _WEIGHT_WHEN_FAR) * _closeness(first, second, 2)
 
 
 def ngram_emphasis(pool: Features, marks: int) -> Floats:
