@@ -141,7 +141,8 @@ def test_from_a_dropped_table_to_a_filled_gradebook_and_deletion(page, example):
     page.wait_for_selector("nav:not([data-busy])")
     page.locator(".chips a").last.click()
     page.wait_for_url(re.compile(r"review/\d+$"))
-    page.keyboard.type("1" if page.locator("[type=radio]:checked").input_value() != "1" else "2")
+    offered = int(page.locator("[type=radio]:checked").input_value())
+    page.keyboard.type(str(offered - 1 or 2))  # A wild mark among so few would have all held.
     expect(page.locator("[data-marking] button")).to_have_text("Save the change")
     press(page, "Enter")
 
