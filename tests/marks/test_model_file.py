@@ -21,13 +21,13 @@ def saved(fast_scorer, tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("preset", ["standard", "fast"])
-def test_a_file_of_format_1_still_gives_its_results(example, preset):
-    expected = json.loads((KEPT / f"{preset}.json").read_text())
-    results = anchormark.load(KEPT / f"{preset}.anchormark").score(example.texts)
+@pytest.mark.parametrize("name", ["standard", "fast", "two_passes"])
+def test_a_file_of_format_1_still_gives_its_results(example, name):
+    expected = json.loads((KEPT / f"{name}.json").read_text())
+    results = anchormark.load(KEPT / f"{name}.anchormark").score(example.texts)
     assert [result.source for result in results] == expected["source"]
     # The encoder's rounding differs a little from one kind of CPU to another.
-    close = pytest.approx(expected["estimate"], abs=0.05 if preset == "standard" else 1e-4)
+    close = pytest.approx(expected["estimate"], abs=0.05 if name == "standard" else 1e-4)
     assert [result.estimate for result in results] == close
 
 
