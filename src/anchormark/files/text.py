@@ -16,16 +16,21 @@ def _encoding(name: str, data: bytes, examined: int) -> str:
             f"{name} does not hold plain text. Give it the extension of its real format, or save "
             "it again as UTF-8 text."
         )
-    # One stray byte makes chardet rule out UTF-8, and every accent would then be misread.
+    if not encoding.lower().startswith("utf"):
+        _refuse_stray_bytes(name, data)
+    return encoding
+
+
+def _refuse_stray_bytes(name: str, data: bytes) -> None:
+    """One stray byte makes chardet rule out UTF-8, and every accent would then be misread."""
     text = data.decode(errors="replace")
     stray, accents = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
-    if not encoding.lower().startswith("utf") and 0 < 2 * stray <= accents:
+    if 0 < 2 * stray <= accents:
         near = " ".join(text[max(0, (at := text.index("\ufffd")) - 30) : at + 30].split())
         raise AnchormarkError(
             f"{name} mixes encodings: it is UTF-8, except at the \ufffd in '{near}'. Type that "
             "character again in a text editor, and save the file as UTF-8."
         )
-    return encoding
 
 
 def _undecodable(name: str, error: UnicodeError) -> AnchormarkError:

@@ -129,5 +129,12 @@ def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Sta
         marked_slice = None
     error, reach = error_and_reach(errors)
     return Standard(
-        task.prompt, evidence.trait, scale, anchors, agreement, error, reach, (), marked_slice
+        task.prompt,
+        evidence.trait,
+        scale,
+        anchors,
+        agreement,
+        error,
+        reach,
+        marked_slice=marked_slice,
     )

@@ -1,20 +1,18 @@
 """Which words, pairs of words and runs of letters an essay holds, hashed so that none is stored."""
 
-import zlib
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from anchormark.representations.tokenised import Tokenised
-from anchormark.representations.word_hashes import MIXER
+from anchormark.representations.word_hashes import MIXER, hashes_of
 
 BITS = 18
 
 
 def ngram_presence(batch: Tokenised) -> csr_array:
     """One row an essay, with a 1 in the bucket of each lower-cased token and token pair."""
-    single = batch.each(lambda token: zlib.crc32(token.lower().encode()), np.uint64)
+    single = hashes_of(map(str.lower, batch.vocabulary)).astype(np.uint64)[batch.token]
     paired = batch.essay[1:] == batch.essay[:-1]
     pairs = ((single[:-1] << np.uint64(32)) | single[1:])[paired]
     buckets = (np.concatenate([single, pairs]) * MIXER) >> np.uint64(64 - BITS)
@@ -33,11 +31,8 @@ def letter_trigrams(batch: Tokenised) -> csr_array:
     """One row of unit length an essay, from 1 + the log of each three-letter run's count."""
     padded = [f" {token.lower()} " for token in batch.vocabulary]
     tokens = [number for number, token in enumerate(padded) for _ in token[2:]]
-    buckets = [
-        zlib.crc32(token[at : at + 3].encode()) % 2**BITS
-        for token in padded
-        for at in range(len(token) - 2)
-    ]
+    runs = (token[at : at + 3] for token in padded for at in range(len(token) - 2))
+    buckets = hashes_of(runs) % 2**BITS
     uses = _counted(batch.essay, batch.token, (len(batch.texts), len(padded)))
     counts = uses @ _counted(tokens, buckets, (len(padded), 2**BITS))
     counts.sort_indices()  # So that sums do not depend on the batch.
