@@ -194,7 +194,11 @@ def honest(arguments):
             held, cut, changed = np.array(trial.piece(guarded)[1:])
             weak = truth_and_weakest(trial)[1]
             shares.append([held.mean(), held[weak].mean(), cut.mean(), changed.mean()])
-        print(table_row([corpus, setting, *(f"{share:.1%}" for share in np.mean(shares, axis=0))]))
+        cells = [f"{share:.1%}" for share in np.mean(shares, axis=0)]
+        units = len(units_of(corpus, arguments.data))
+        worst = np.array(shares)[:, 0].reshape(units, -1).mean(axis=1).max()
+        cells[0] += f" ({worst:.1%})" * (units > 1)
+        print(table_row([corpus, setting, *cells]))
 
 
 def chance_of_no_difference(groups):
