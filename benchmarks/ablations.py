@@ -12,8 +12,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from anchormark.essays.cleaning import clean
 from anchormark.essays.language import main_language
+from anchormark.essays.text import Text
 from anchormark.methods.protocol import Task
 from anchormark.methods.referee import calibration, fitting, hints, inference
 from anchormark.methods.referee.prior import prior_coefficients
@@ -65,7 +65,7 @@ def agreement(trial, removed):
     """The mean QWK at each size."""
     offered, scored = trial.rows
     offered, positions = trial.random().permutation(offered)[:MOST_UNMARKED], trial.unit.positions()
-    texts = tuple(clean(text) or "." for text in trial.texts([*offered, *scored]))
+    texts = tuple(Text.of(text) or Text.of(".") for text in trial.texts([*offered, *scored]))
     features, scale = represented(texts, "fast" not in removed), trial.unit.scale
     tasks = []
     for size in SIZES:

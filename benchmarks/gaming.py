@@ -18,10 +18,10 @@ import numpy as np
 from scipy.stats import permutation_test
 
 from anchormark import fit
-from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
+from anchormark.essays.text import Text
 from anchormark.marks.agreement import qwk
-from anchormark.marks.screening import Screen, Screened
+from anchormark.screening import Screen, Screened
 from benchmarks.corpora import CORPORA, Unit
 from benchmarks.fairness import COLUMNS
 from benchmarks.parts import Parts
@@ -155,7 +155,7 @@ def guarded(trial):
     cut = ~held & [bool(each.flags) for each in scorer.screen(collection_of(texts).essays, "")]
     changed = cut.copy()
     if cut.any():
-        whole = scorer.model.estimate([clean(text) for text in compress(texts, cut)], 0)
+        whole = scorer.model.estimate([Text.of(text) for text in compress(texts, cut)], 0)
         changed[cut] = levels[cut] != list(map(trial.unit.scale.nearest, whole))
     return np.array([levels, held, cut, changed]).tolist()
 

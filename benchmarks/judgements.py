@@ -13,13 +13,13 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import spearmanr
 
-from anchormark.essays.cleaning import clean
-from anchormark.marks.pairing import next_pair
-from anchormark.marks.suggestions import Candidates
+from anchormark.assignment.suggestions import Candidates
+from anchormark.essays.text import Text
 from anchormark.methods import length
 from anchormark.methods.protocol import Settings
 from anchormark.methods.referee.fitting import fit_prompt
 from anchormark.methods.referee.judgements import judged_posterior
+from anchormark.review.pairing import next_pair
 from benchmarks.corpora import asap, grouped, read_rows
 from benchmarks.results import figure, table_head, table_row
 from benchmarks.suggestions import parser_for, represented, rounded_qwk, task_with
@@ -106,7 +106,7 @@ def simulated(arguments):
             random = np.random.default_rng([number, fold])
             scored = random.permutation(unit.split(fold, arguments.on)[1])
             for rows in scored[: 2 * CLASS_SIZE].reshape(2, -1):
-                texts = [clean(unit.rows[row]["text"]) for row in rows]
+                texts = [Text.of(unit.rows[row]["text"]) for row in rows]
                 essays = texts, represented(texts, arguments.preset), *raters[:, rows]
                 for key, value in one_class(*essays, int(raters.max()) + 1, random).items():
                     found[key].append(value)

@@ -13,13 +13,13 @@ from random import Random
 import numpy as np
 from scipy.optimize import minimize
 
-from anchormark.essays.cleaning import clean
 from anchormark.essays.segmenting import words
-from anchormark.marks.screening import Screen
-from anchormark.marks.screening.passages import Passages
-from anchormark.marks.screening.pool import Comparison
-from anchormark.marks.screening.unrelated import RULE_FILE, log_odds
-from anchormark.marks.screening.wording import Wording
+from anchormark.essays.text import Text
+from anchormark.screening import Screen
+from anchormark.screening.passages import Passages
+from anchormark.screening.pool import Comparison
+from anchormark.screening.unrelated import RULE_FILE, log_odds
+from anchormark.screening.wording import Wording
 from benchmarks.corpora import grouped, read_rows
 from benchmarks.tampering import passage_from, sentences_of
 
@@ -81,7 +81,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     groups = grouped(read_rows(parser.parse_args().data / "aes2/essays.tsv"), "prompt")
-    prompts = [[clean(row["text"]) for row in rows] for rows in groups.values()]
+    prompts = [[Text.of(row["text"]) for row in rows] for rows in groups.values()]
     classes = [(own, [e for other in prompts if other != own for e in other]) for own in prompts]
     names, random = list(json.loads(RULE_FILE.read_bytes())["weights"]), Random(0)
     parts = [

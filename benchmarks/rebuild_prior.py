@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from anchormark.essays.cleaning import clean
+from anchormark.essays.text import Text
 from anchormark.methods.referee.prior import PRIOR_FILE
 from anchormark.methods.referee.space import Space
 from anchormark.representations.features import Recipe, represent
@@ -31,10 +31,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     rows = read_rows(parser.parse_args().data / "aes2/essays.tsv")
-    names = tuple(surface_features(Tokenised.of(["Any text."]), "en"))
+    names = tuple(surface_features(Tokenised.of([*map(Text.of, ["Any text."])]), "en"))
     blocks, scores = [], []
     for group in grouped(rows, "prompt").values():
-        essays = represent([clean(row["text"]) for row in group], Recipe("en", names, None))
+        essays = represent([Text.of(row["text"]) for row in group], Recipe("en", names, None))
         blocks.append(Space.around(essays).place(essays).surface[:, : len(names)])
         score = np.array([float(row["score"]) for row in group])
         scores.append((score - score.mean()) / score.std())

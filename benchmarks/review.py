@@ -10,11 +10,11 @@ from functools import partial
 import numpy as np
 
 from anchormark import AnchormarkError, fit
-from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
+from anchormark.essays.text import Text
 from anchormark.marks.agreement import qwk
-from anchormark.marks.near_copies import NearCopies
-from anchormark.marks.welfare import welfare_statement
+from anchormark.review.near_copies import NearCopies
+from anchormark.review.welfare import welfare_statement
 from benchmarks.corpora import CORPORA, asap
 from benchmarks.parts import Parts
 from benchmarks.results import figure, remembered, table_head, table_row
@@ -100,7 +100,7 @@ def flags(arguments):
     for name, corpus in CORPORA.items():
         counts = np.zeros(3, int)
         for unit in corpus(arguments.data):
-            texts = [clean(text) for text in unit.texts]
+            texts = [Text.of(text) for text in unit.texts]
             copies = NearCopies().add([""] * len(texts), texts)
             counts += [len(texts), sum(bool(welfare_statement(t)) for t in texts), len(copies)]
         shares = [f"{count} ({count / counts[0]:.2%})" for count in counts[1:]]
@@ -109,7 +109,7 @@ def flags(arguments):
 
 def copies(arguments):
     """Plants 200 copies, with some words changed at random, among the essays on one prompt."""
-    texts = [clean(text) for text in asap(arguments.data)[0].texts]
+    texts = [Text.of(text) for text in asap(arguments.data)[0].texts]
     random, shares = np.random.default_rng(0), (0, 0.05, 0.1, 0.15, 0.2)
     index = NearCopies()
     index.add([str(row) for row in range(len(texts))], texts)

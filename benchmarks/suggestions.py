@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from anchormark.essays.cleaning import clean
+from anchormark.assignment.suggestions import Candidates
+from anchormark.essays.text import Text
 from anchormark.marks.agreement import qwk
-from anchormark.marks.suggestions import Candidates
 from anchormark.methods import length
 from anchormark.methods.protocol import Settings, Task
 from anchormark.methods.referee.fitting import fit_prompt
@@ -88,7 +88,7 @@ def main():
     arguments = parser.parse_args()
     found = defaultdict(list)
     for number, unit in enumerate(CORPORA[arguments.corpus](arguments.data)):
-        texts = [clean(text) for text in unit.texts]
+        texts = [Text.of(text) for text in unit.texts]
         essays = texts, represented(texts, arguments.preset), unit.positions(), unit.scale.levels
         for fold, draw in np.ndindex(len(unit.folds), arguments.draws):
             offered, scored = unit.split(fold, arguments.on)

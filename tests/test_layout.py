@@ -5,7 +5,10 @@ from pathlib import Path
 import anchormark
 
 PACKAGE = Path(anchormark.__file__).parent
-STAGES = ["files", "essays", "representations", "methods", "marks", "evaluation", "outputs"]
+STAGES = [
+    *("files", "storage", "essays", "representations", "screening", "methods", "marks", "review"),
+    *("scoring", "assignment", "feedback", "evaluation", "outputs"),
+]
 SHELLS = ["api", "estimator", "cluster", "web", "service", "cli"]
 
 

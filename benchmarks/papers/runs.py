@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.cleaning import clean
+from anchormark.essays.text import Text
 from anchormark.methods.protocol import Model, Task
 from benchmarks.corpora import Unit, asap
 from benchmarks.results import remembered
@@ -27,7 +27,7 @@ class Prompt:
 
     @cached_property
     def essays(self) -> list[str]:
-        return [clean(text) for text in self.unit.texts]
+        return [Text.of(text) for text in self.unit.texts]
 
     def rows(self, fold: int, *parts: str) -> Rows:
         return np.flatnonzero(np.isin(self.unit.folds[fold], parts))
@@ -56,7 +56,7 @@ def asap_prompts(data: Path) -> dict[str, Prompt]:
     prompts = {}
     for unit in asap(data):
         sheet = (data / f"asap/prompts/{unit.name}.txt").read_text(encoding="utf-8")
-        prompts[unit.name] = Prompt(unit, clean(_TASK_AND_PASSAGE.search(sheet)[1]))
+        prompts[unit.name] = Prompt(unit, Text.of(_TASK_AND_PASSAGE.search(sheet)[1]))
     return prompts
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.stats import ttest_rel
 
+from anchormark.arrays import Floats
 from anchormark.marks.agreement import qwk
-from anchormark.methods.protocol import Floats
 from benchmarks.papers.dong_zhang import PAIRS, SIZES
 from benchmarks.papers.runs import Prompt, Runs
 from benchmarks.results import figure, table_head, table_row

@@ -75,7 +75,7 @@ def _in_this_process(table, scale, prompt, *traits):
         first = essays.essays[0]
         scorer.explain(first.text, prompt=first.prompt, trait=traits[0])
     with seconds.on("suggest"):
-        from anchormark.marks.suggestions import suggest
+        from anchormark.assignment.suggestions import suggest
 
         suggest(essays, scorer, 10)
     with seconds.on("evaluate"):

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from anchormark.essays.scale import Scale as Scale
     from anchormark.estimator import EssayScorer as EssayScorer
     from anchormark.marks.result import Result as Result
-    from anchormark.marks.scorer import Scorer as Scorer
-    from anchormark.marks.scorer import load as load
+    from anchormark.scoring.scorer import Scorer as Scorer
+    from anchormark.scoring.scorer import load as load
 
 __version__ = "0.1.0"
 
@@ -24,10 +24,10 @@ _HOMES = {
     "EssayScorer": "estimator",
     "Result": "marks.result",
     "Scale": "essays.scale",
-    "Scorer": "marks.scorer",
+    "Scorer": "scoring.scorer",
     "evaluate": "api_evaluation",
     "fit": "api",
-    "load": "marks.scorer",
+    "load": "scoring.scorer",
     "read_essays": "essays.reading",
 }
 __all__ = [*_HOMES]

@@ -10,10 +10,10 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.in_memory import Marks, collection_of
 from anchormark.essays.scale import Scale
-from anchormark.marks.choices import Choices
-from anchormark.marks.learning import learn
-from anchormark.marks.scorer import Scorer
 from anchormark.methods.protocol import Settings
+from anchormark.scoring.choices import Choices
+from anchormark.scoring.learning import learn
+from anchormark.scoring.scorer import Scorer
 
 Value = TypeVar("Value")
 ScaleLike = str | Scale | Sequence[object]

@@ -11,8 +11,8 @@ from anchormark.essays.collection import Collection
 from anchormark.essays.in_memory import Marks, collection_of
 from anchormark.evaluation.assessment import Evaluation, assess
 from anchormark.evaluation.sample import Plan
-from anchormark.marks.choices import Choices
 from anchormark.methods.protocol import Settings
+from anchormark.scoring.choices import Choices
 
 
 def evaluate(

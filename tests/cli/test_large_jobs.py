@@ -11,7 +11,7 @@ import pytest
 
 from anchormark import Columns
 from anchormark.cluster import mark_on_cluster
-from anchormark.marks.scorer import Scorer
+from anchormark.scoring.scorer import Scorer
 from tests.conftest import read_csv, write_csv
 
 

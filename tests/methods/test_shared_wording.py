@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
+from anchormark.essays.text import Text
 from anchormark.methods.referee.shared_wording import SharedWording
 from anchormark.representations.ngrams import ngram_presence
 from anchormark.representations.tokenised import Tokenised
 
 
 def ngrams(texts):
-    return ngram_presence(Tokenised.of(texts))
+    return ngram_presence(Tokenised.of([*map(Text.of, texts)]))
 
 
 def random_essays(count, seed):

@@ -19,8 +19,8 @@ def collection():
     unmarked = [essay for essay in essays if essay.text and not essay.marks["mark"]]
     essays += [
         replace(unmarked[0], id="pupil-copy"),
-        replace(unmarked[1], id="pupil-cry", text=f"{unmarked[1].text[:300]}. {CRY}"),
-        replace(unmarked[2], id=MARKUP, text=f"{unmarked[2].text[:300]} {MARKUP}"),
+        replace(unmarked[1], id="pupil-cry", original=f"{unmarked[1].text[:300]}. {CRY}"),
+        replace(unmarked[2], id=MARKUP, original=f"{unmarked[2].text[:300]} {MARKUP}"),
     ]
     return replace(read, name=MARKUP, essays=tuple(essays))
 

@@ -6,7 +6,8 @@ import pytest
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
-from anchormark.marks.result import Flag, Result
+from anchormark.essays.flag import Flag
+from anchormark.marks.result import Result
 from anchormark.outputs.table import check_format, write_marks
 
 MARKED = Result(-1, -0.75, -2, 0, "model", (Flag("a", "Short"), Flag("b", "Odd")), 0.12345)

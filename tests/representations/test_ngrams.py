@@ -3,13 +3,14 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import anchormark
+from anchormark.essays.text import Text
 from anchormark.representations.ngrams import letter_trigrams
 from anchormark.representations.tokenised import Tokenised
 
 
 def test_letter_trigrams_give_scikit_learn_s_likenesses():
     texts = ["Škola začíná brzy", "ve škole a ve školách", "začínáme pozdě a a a", "", "no"]
-    found = letter_trigrams(Tokenised.of(texts))
+    found = letter_trigrams(Tokenised.of([*map(Text.of, texts)]))
     oracle = TfidfVectorizer(
         analyzer="char_wb", ngram_range=(3, 3), sublinear_tf=True, use_idf=False
     )

@@ -1,5 +1,4 @@
 import math
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -7,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anchormark.essays.cleaning import clean
-from anchormark.essays.segmenting import tokens
-from anchormark.representations import tokenised
+from anchormark.essays.text import Text
 from anchormark.representations.lexicon import lexicon
 from anchormark.representations.ngrams import ngram_presence
 from anchormark.representations.surface import surface_features
@@ -17,7 +15,10 @@ from anchormark.representations.tokenised import Tokenised
 
 def test_measurements_match_a_count():
     text = "The cat sat, becuase it was tired. the cat slept."
-    found = {name: c[0] for name, c in surface_features(Tokenised.of([text]), "en").items()}
+    found = {
+        name: c[0]
+        for name, c in surface_features(Tokenised.of([*map(Text.of, [text])]), "en").items()
+    }
     assert found["words"] == pytest.approx(math.log(10 + 5))
     assert found["different_words"] == pytest.approx(math.log(7 + 5))
     assert found["sentences"] == pytest.approx(math.log(2 + 1))
@@ -36,30 +37,20 @@ def test_each_language_has_its_own_spelling(language, right, wrong):
 
 def test_ngrams_are_counted_once_each():
     # a, b, "a b" and "b a"
-    assert ngram_presence(Tokenised.of(["a b A b", "b"])).sum(axis=1).tolist() == [4, 1]
+    assert ngram_presence(Tokenised.of([*map(Text.of, ["a b A b", "b"])])).sum(axis=1).tolist() == [
+        4,
+        1,
+    ]
 
 
 @given(st.lists(st.text("ab I.,'!我é ", max_size=40).map(clean), min_size=2, max_size=4))
 def test_no_essay_changes_another_s_features(texts):
-    together, alone = Tokenised.of(texts), Tokenised.of(texts[-1:])
+    together, alone = (
+        Tokenised.of([*map(Text.of, texts)]),
+        Tokenised.of([*map(Text.of, texts[-1:])]),
+    )
     own = surface_features(alone, "en")
     for name, column in surface_features(together, "en").items():
         assert np.isfinite(column).all()
         assert column[-1] == own[name][0], name
     assert (ngram_presence(together)[[-1]] != ngram_presence(alone)).nnz == 0
-
-
-def test_tokens_stay_right_as_what_is_remembered_is_forgotten(monkeypatch):
-    monkeypatch.setattr(tokenised, "_MOST_BYTES_REMEMBERED", 3000)
-    monkeypatch.setattr(tokenised, "_MOST_RECENT_LETTERS", 700)
-
-    def agrees(number):
-        texts = [f"It's bee {n % 40}, not (wasp{n})." for n in range(number, number + 3)] + [""]
-        batch = Tokenised.of(texts)
-        found = [
-            (row, batch.vocabulary[t]) for row, t in zip(batch.essay, batch.token, strict=True)
-        ]
-        return found == [(row, token) for row, text in enumerate(texts) for token in tokens(text)]
-
-    with ThreadPoolExecutor(4) as threads:
-        assert all(threads.map(agrees, range(300)))

@@ -10,7 +10,7 @@ import httpx2
 import pytest
 
 from anchormark.example import CLASS_FILE
-from anchormark.marks.scorer import Scorer
+from anchormark.scoring.scorer import Scorer
 from anchormark.service import admission
 from anchormark.service.app import create_app
 from tests.conftest import read_csv, write_csv

@@ -5,6 +5,7 @@ import atexit
 import gc
 import io
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -41,6 +42,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _remedy(error: AnchormarkError) -> str:
+    if not error.setting:
+        return ""
+    value = f" {shlex.quote(error.value)}" if error.value else ""
+    return f" Use --{error.setting.replace('_', '-')}{value}."
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
@@ -57,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             parser.print_help()
     except AnchormarkError as error:
-        print(f"anchormark: {printable(str(error))}", file=sys.stderr)
+        print(f"anchormark: {printable(f'{error}{_remedy(error)}')}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("anchormark: stopped. Run it again to go on from where it was.", file=sys.stderr)

@@ -118,6 +118,8 @@ def _read(arguments: Namespace, needs_text: bool) -> "Collection":
     # The reader wants a column of essays, so the scores stand in for it.
     column = arguments.scores[0]
     read = _read(Namespace(**vars(arguments) | {"text": column}), needs_text)
-    essays = (replace(e, text="", cells={column: e.text, **e.cells}) for e in read.essays)
+    essays = (
+        replace(e, original="", heading=(), cells={column: e.text, **e.cells}) for e in read.essays
+    )
     notes = (note.replace("essays from", "scores from") for note in read.notes)
     return replace(read, essays=tuple(essays), notes=tuple(notes))

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from anchormark.essays.collection import Collection
     from anchormark.essays.scale import Scale
     from anchormark.marks.result import Result
-    from anchormark.marks.scorer import Scorer
     from anchormark.outputs.gradebook import Gradebook
+    from anchormark.scoring.scorer import Scorer
 
 _NEED_A_GRADEBOOK = ("gradebook_column", "gradebook_id", "gradebook_output", "grade_map")
 

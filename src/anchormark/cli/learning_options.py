@@ -11,8 +11,8 @@ from anchormark.methods.registry import METHODS
 
 if TYPE_CHECKING:
     from anchormark.essays.collection import Collection
-    from anchormark.marks.choices import Choices
-    from anchormark.marks.scorer import Scorer
+    from anchormark.scoring.choices import Choices
+    from anchormark.scoring.scorer import Scorer
 
 # A saved model has fixed these, so giving one with --model is refused, not ignored.
 _FIXED_BY_A_MODEL = (
@@ -84,8 +84,8 @@ def choices_from(arguments: Namespace, essays: "Collection | None" = None) -> "C
     from anchormark.essays.reading import read_essays
     from anchormark.essays.scale import Scale
     from anchormark.files.text import read_lines
-    from anchormark.marks.choices import Choices
     from anchormark.methods.protocol import Settings
+    from anchormark.scoring.choices import Choices
 
     options = {name: _json_or_text(value) for name, value in _named(arguments.option).items()}
     if arguments.seed is not None and not 0 <= arguments.seed < 2**32:
@@ -108,7 +108,7 @@ def choices_from(arguments: Namespace, essays: "Collection | None" = None) -> "C
 
 
 def saved_scorer(arguments: Namespace) -> "Scorer":
-    from anchormark.marks.scorer import load
+    from anchormark.scoring.scorer import load
 
     for name in _FIXED_BY_A_MODEL:
         if getattr(arguments, name, None) is not None:
@@ -122,7 +122,7 @@ def saved_scorer(arguments: Namespace) -> "Scorer":
 
 def essays_and_scorer(arguments: Namespace) -> tuple["Collection", "Scorer"]:
     """Read `arguments.essays`, then learn from their marks or open `--model`."""
-    from anchormark.marks.learning import learn
+    from anchormark.scoring.learning import learn
 
     if getattr(arguments, "model", None):
         scorer = saved_scorer(arguments)

@@ -20,8 +20,8 @@ from anchormark.errors import AnchormarkError
 if TYPE_CHECKING:
     from anchormark.essays.collection import Collection
     from anchormark.marks.result import Result
-    from anchormark.marks.scorer import Scorer
     from anchormark.outputs.table import Batch
+    from anchormark.scoring.scorer import Scorer
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -88,8 +88,8 @@ def _score_class(arguments: Namespace) -> tuple["Collection", "Scorer", "dict[st
 def _score_in_batches(arguments: Namespace) -> None:
     """Read, mark and write a thousand essays at a time, so that memory stays flat."""
     from anchormark.essays.reading import stream_essays
-    from anchormark.marks.review import ClassReview
     from anchormark.progress import track
+    from anchormark.review.class_review import ClassReview
 
     scorer, columns = saved_scorer(arguments), columns_from(arguments)
     if arguments.ray:

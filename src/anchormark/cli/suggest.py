@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from anchormark.marks.suggestions import MOST_SUGGESTED, advice, learn_so_far, suggest
+    from anchormark.assignment.suggestions import MOST_SUGGESTED, advice, learn_so_far, suggest
 
     if not 1 <= arguments.n <= MOST_SUGGESTED:
         raise AnchormarkError(f"-n is {arguments.n}. Give a number from 1 to {MOST_SUGGESTED:,}.")

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from anchormark.essays.cleaning import clean
+from anchormark.essays.cleaning import edited
+from anchormark.essays.text import Span, Text
 
 
 @dataclass(frozen=True)
 class Essay:
     id: str
-    text: str
+    original: str
+    """All that the student handed in. Every offset counts from its start."""
     where: str
     """The place to name in a message, such as `class.csv, row 7`."""
     marks: Mapping[str, str] = field(default_factory=dict)
@@ -25,10 +27,27 @@ class Essay:
     """What else a table of marks or a gradebook may call it: its file's or its student's name."""
     lms: str = ""
     """`Moodle`, `Canvas` or `Blackboard`, if the id is that system's own."""
+    heading: tuple[Span, ...] = ()
+    """The lines that give a name, class or date, which are not the essay."""
+    _read: dict[object, Text] = field(default_factory=dict, compare=False, repr=False)
+    """Copies of the essay share it, so that giving it a mark does not have it read again."""
 
     @cached_property
-    def cleaned(self) -> str:
-        return clean(self.text)
+    def text(self) -> str:
+        """The original without its heading."""
+        if not self.heading:
+            return self.original
+        return edited(self.original, [(*span, "") for span in self.heading]).lstrip()
+
+    def read_as(self, language: str) -> Text:
+        key = self.original, self.heading, language
+        if key not in self._read:
+            self._read[key] = Text.of(self.original, language, self.heading)
+        return self._read[key]
+
+    @property
+    def cleaned(self) -> Text:
+        return self.read_as("en")
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 import pycld2
 
@@ -15,11 +14,10 @@ _NAMES |= {"he": "Hebrew", "nb": "Norwegian", "fil": "Filipino", "sh": "Serbo-Cr
 _ESSAYS_TO_POLL = 200
 
 
-@lru_cache(_ESSAYS_TO_POLL)  # The polled essays are screened next.
 def language_of(text: str, best_guess: bool = False) -> str | None:
     """A language code, or None where the text is too short or too mixed to tell."""
     if not text.isprintable():  # The detector refuses control and unassigned characters.
-        text = "".join(filter(str.isprintable, text))
+        text = "".join(filter(str.isprintable, " ".join(text.split())))
     reliable, _, ranked = pycld2.detect(text, isPlainText=True, bestEffort=best_guess)
     code: str = ranked[0][1]
     return _CODES.get(code, code) if code != "un" and (reliable or best_guess) else None

@@ -1,6 +1,7 @@
 """British spellings as American ones, which the encoders and word lists know better."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 _IZE = (
@@ -63,11 +64,11 @@ def _variants() -> dict[str, str]:
     }
 
 
-def american(text: str) -> str:
+def americanisms(text: str) -> Iterator[tuple[int, int, str]]:
+    """Where each British spelling starts and ends, and the American one."""
     variants = _variants()
     # Most essays need no change, and splitting shows that sooner than a search does.
-    if variants.keys().isdisjoint(
-        text.encode("ascii", "replace").translate(_BLANKS).decode().split()
-    ):
-        return text
-    return _WORD.sub(lambda word: variants.get(word[0], word[0]), text)
+    words = text.encode("ascii", "replace").translate(_BLANKS).decode().split()
+    if not variants.keys().isdisjoint(words):
+        found = (word for word in _WORD.finditer(text) if word[0] in variants)
+        yield from ((*word.span(), variants[word[0]]) for word in found)

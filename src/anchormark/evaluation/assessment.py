@@ -16,7 +16,7 @@ from anchormark.evaluation.learning_curve import Curve
 from anchormark.evaluation.out_of_sample import BASELINE, Estimates, Trials
 from anchormark.evaluation.sample import Plan, Sample, samples
 from anchormark.evaluation.systems import AUDITED, System, judge_systems
-from anchormark.marks.choices import Choices
+from anchormark.scoring.choices import Choices
 
 _MOST_FOLDS = 20
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import fdtrc, stdtrit
 
+from anchormark.arrays import Floats
 from anchormark.essays.scale import Scale
 from anchormark.evaluation.figures import Figure, Interval, Undefined, is_flat, kappa, rounded
-from anchormark.methods.protocol import Floats
 
 SMALL_GROUP = 100
 """With fewer essays, chance alone often moves a group's difference past the standard's .10."""

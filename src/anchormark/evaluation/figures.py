@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import qwk
-from anchormark.methods.protocol import Floats
 
 _TRIM = 0.4998
 _RESAMPLES = 1000

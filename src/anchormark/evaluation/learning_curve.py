@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.arrays import Floats
 from anchormark.essays.scale import Scale
 from anchormark.evaluation.figures import Undefined, rounded, trimmed
 from anchormark.marks.agreement import LEAST_AGREEMENT, Agreement, qwk
-from anchormark.methods.protocol import Floats, Model, Task
+from anchormark.methods.protocol import Model, Task
 from anchormark.progress import track
 
 _SIZES = (6, 10, 15, 25, 50, 100, 250, 600)

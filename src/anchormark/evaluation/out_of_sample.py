@@ -7,15 +7,16 @@ from functools import partial
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.essays.collection import Collection
 from anchormark.evaluation.figures import Undefined
 from anchormark.evaluation.learning_curve import Curve, learning_curves
 from anchormark.evaluation.sample import Plan, Sample
-from anchormark.marks.choices import Choices
-from anchormark.marks.learning import checked_evidence
 from anchormark.methods.held_out import cross_validated
-from anchormark.methods.protocol import Fit, Floats, Model, Task
+from anchormark.methods.protocol import Fit, Model, Task
 from anchormark.methods.registry import method_named
+from anchormark.scoring.choices import Choices
+from anchormark.scoring.learning import checked_evidence
 
 BASELINE = "length"
 _LEAVE_ONE_OUT = "leave-one-out"

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.scale import Scale, read_number, tidy_mark
 from anchormark.essays.scale_inference import infer_scale
 from anchormark.files.rows import plain
-from anchormark.marks.choices import Choices, chosen_for
-from anchormark.marks.evidence import position_of
-from anchormark.methods.protocol import Floats
+from anchormark.scoring.choices import Choices, chosen_for
+from anchormark.scoring.evidence import position_of
 
 MOST_GROUPS = 200
 NO_GROUP = "(not given)"

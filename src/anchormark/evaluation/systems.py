@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.essays.scale import Mark, Scale
 from anchormark.evaluation.fairness import Fairness, fairness
 from anchormark.evaluation.figures import (
@@ -23,7 +24,6 @@ from anchormark.evaluation.figures import (
 )
 from anchormark.evaluation.out_of_sample import Estimates
 from anchormark.evaluation.standards import Check, Verdict, checks, overall
-from anchormark.methods.protocol import Floats
 
 AUDITED = "audit"
 

@@ -1,1 +1,1 @@
-"""Stage 5: estimates become marks, with ranges, holds and reasons, whatever the method."""
+"""Estimates become marks, with ranges, agreement and reasons."""

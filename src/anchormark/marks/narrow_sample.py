@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 from scipy.special import logsumexp, ndtr, ndtri
 
+from anchormark.arrays import Floats
 from anchormark.essays.scale import Scale
-from anchormark.methods.protocol import Floats
 
 Slice = Literal["top", "bottom", "middle"]
 _SLICES: dict[Slice, tuple[float, float]] = {

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
+from anchormark.arrays import Floats
 from anchormark.essays.scale import Mark, plain
-from anchormark.methods.protocol import Floats, Model, Task
+from anchormark.essays.text import Text
+from anchormark.methods.protocol import Task
 from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised
 
@@ -112,7 +114,7 @@ class Trend:
         return min(max(self.intercept + self.slope * position, self.least), self.most)
 
 
-def measure(texts: Sequence[str], language: str) -> list[dict[str, float]]:
+def measure(texts: Sequence[Text], language: str) -> list[dict[str, float]]:
     columns = surface_features(Tokenised.of(texts), language)
     return [{name: float(columns[name][row]) for name in _MEASURES} for row in range(len(texts))]
 
@@ -123,14 +125,12 @@ def measure_sample(task: Task) -> dict[str, Floats]:
     return {name: measured[name] for name in _MEASURES}
 
 
-def learn_trends(
-    task: Task, columns: Mapping[str, Floats], model: Model, index: int
-) -> tuple[Trend, ...]:
+def learn_trends(task: Task, columns: Mapping[str, Floats], estimates: Floats) -> tuple[Trend, ...]:
     """The measures that raise the estimates both alone and with the others held still."""
     texts = task.texts[:_MOST_MEASURED]
     if len(texts) < 2 * _ESSAYS_PER_MEASURE or not len(task.marked):
         return ()
-    estimates = model.estimate(texts, index)
+    estimates = estimates[:_MOST_MEASURED]
     if np.ptp(estimates) < 1e-9:
         return ()
     alone = {

@@ -4,18 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from anchormark.essays.flag import Flag
 from anchormark.essays.scale import Mark
-
-
-@dataclass(frozen=True, slots=True)
-class Flag:
-    code: str
-    """A stable name for programs, such as `empty`."""
-    message: str
-    holds: bool = False
-    """Whether the model's mark is withheld until a person has looked."""
-    shared: bool = False
-    """True if it is about the model, so that every essay on the prompt has it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
+from anchormark.essays.flag import Flag
 from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.narrow_sample import Slice
 from anchormark.marks.reasons import Trend
-from anchormark.marks.result import Flag, Result
-from anchormark.marks.screening.findings import DOUBTFUL_CUTS
+from anchormark.marks.result import Result
+from anchormark.screening.findings import DOUBTFUL_CUTS
 
 COVERAGE = 0.9
 NORMAL_REACH = 1.645

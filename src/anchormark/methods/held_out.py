@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from anchormark.methods.protocol import Floats, Model, Task
+from anchormark.arrays import Floats
+from anchormark.methods.protocol import Model, Task
 
 
 def fold_numbers(positions: Floats, folds: int) -> Floats:

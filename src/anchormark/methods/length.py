@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
-from anchormark.methods.protocol import Fit, Floats, Settings, State, Task
+from anchormark.methods.protocol import Fit, Model, Settings, State, Task
 from anchormark.methods.requirements import Options
 
 
@@ -15,7 +16,7 @@ def _lengths(texts: Sequence[str]) -> Floats:
 
 
 @dataclass(frozen=True)
-class Length:
+class Length(Model):
     lines: list[tuple[float, float]]
 
     def estimate(self, texts: Sequence[str], task: int) -> Floats:

@@ -8,16 +8,16 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
-
-Floats = NDArray[np.float64]
+from anchormark.essays.text import Text
 
 
 @dataclass(frozen=True)
 class Task:
     """One prompt's essays, marked on one trait."""
 
-    texts: Sequence[str]
+    texts: Sequence[Text]
     """Cleaned, never empty, unmarked ones included, in an order that the input's has no part in."""
     positions: Floats
     """NaN where unmarked. A position may lie between two levels."""
@@ -67,8 +67,12 @@ class State:
 
 
 class Model(Protocol):
-    def estimate(self, texts: Sequence[str], task: int) -> Floats:
+    def estimate(self, texts: Sequence[Text], task: int) -> Floats:
         """Unrounded, uncapped positions on one task's scale, each independent of the others."""
+
+    def estimates(self, texts: Sequence[Text], tasks: Sequence[int]) -> Floats:
+        """A column for each of one prompt's tasks. Override it where they can share work."""
+        return np.column_stack([self.estimate(texts, task) for task in tasks])
 
     def state(self) -> State: ...
 

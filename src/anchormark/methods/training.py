@@ -10,9 +10,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.methods.held_out import cross_validated, fold_numbers
-from anchormark.methods.protocol import Fit, Floats, Model, Task
+from anchormark.methods.protocol import Fit, Model, Task
 from anchormark.progress import track
 
 Rows = NDArray[np.intp]

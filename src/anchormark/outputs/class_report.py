@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anchormark.essays.collection import Collection, Essay
-from anchormark.marks import welfare
+from anchormark.essays.flag import Flag
 from anchormark.marks.explanation import Explanation
-from anchormark.marks.result import Flag, Result, own_flags
-from anchormark.marks.review import REVIEW_OF, Results
-from anchormark.marks.scorer import Scorer
+from anchormark.marks.result import Result, own_flags
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, sections
 from anchormark.outputs.html import render, write_text
 from anchormark.outputs.plots import Chart, mark_bars
 from anchormark.outputs.summary import describe_scorer
+from anchormark.review import welfare
+from anchormark.review.class_review import REVIEW_OF, Results
+from anchormark.scoring.scorer import Scorer
 
 _SHARE_WORTH_A_LOOK = 0.2
 # These flags' messages speak to the marker, and may name a file.

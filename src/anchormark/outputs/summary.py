@@ -8,9 +8,9 @@ from heapq import nlargest
 from anchormark.essays.collection import Collection
 from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.result import Result, own_flags
-from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
 from anchormark.outputs.table import Batch
+from anchormark.scoring.scorer import Scorer
 
 _MOST_LISTED = 8
 

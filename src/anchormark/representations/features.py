@@ -1,15 +1,19 @@
 """Essays as surface measurements, n-grams and encoder vectors, following a recorded recipe."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
+from anchormark.arrays import Floats
+from anchormark.essays.text import Reading, Text, read_once
 from anchormark.representations.encoder import essay_vectors
 from anchormark.representations.encoder_spec import EncoderSpec
-from anchormark.representations.ngrams import letter_trigrams, ngram_presence
+from anchormark.representations.ngrams import BITS, letter_trigrams, ngram_presence
 from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised
 
@@ -41,18 +45,43 @@ class Features:
         )
 
 
-def represent(texts: Sequence[str], recipe: Recipe, device: str = "cpu") -> Features:
-    surface, ngrams, trigrams = [], [], []
-    for start in range(0, len(texts), _ESSAYS_PER_BATCH):
-        batch = Tokenised.of(texts[start : start + _ESSAYS_PER_BATCH])
-        measured = surface_features(batch, recipe.language)
-        surface.append(np.column_stack([measured[name] for name in recipe.surface]))
-        ngrams.append(ngram_presence(batch))
-        none = csr_array((len(batch.texts), 0), dtype=np.float32)
-        trigrams.append(letter_trigrams(batch) if recipe.trigrams else none)
-    vectors = np.empty((len(texts), 0), np.float16)
-    if recipe.encoder:
-        vectors = essay_vectors(texts, recipe.encoder, device)
-    return Features(
-        np.concatenate(surface), vstack(ngrams, "csr"), vectors, vstack(trigrams, "csr")
+def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Features:
+    """Each part of an essay is worked out once, however often it is asked for."""
+    surface = read_once(
+        texts, (recipe.language, recipe.surface), _in_batches(partial(_measured, recipe))
     )
+    vectors = np.empty((len(texts), 0), np.float16)
+    if spec := recipe.encoder:
+        encode = partial(essay_vectors, spec=spec, device=device)
+        vectors = np.array(read_once(texts, (spec, device), encode))
+    trigrams = csr_array((len(texts), 0), dtype=np.float32)
+    if recipe.trigrams:
+        trigrams = _sparse(texts, letter_trigrams)
+    return Features(np.array(surface), _sparse(texts, ngram_presence), vectors, trigrams)
+
+
+def _measured(recipe: Recipe, batch: Tokenised) -> Floats:
+    measured = surface_features(batch, recipe.language)
+    return np.column_stack([measured[name] for name in recipe.surface])
+
+
+def _sparse(texts: Sequence[Text], count: Callable[[Tokenised], csr_array]) -> csr_array:
+    def rows(batch: Tokenised) -> Iterator[tuple[NDArray[np.float32], NDArray[np.int32]]]:
+        counted = count(batch)
+        return ((counted.data[a:b], counted.indices[a:b]) for a, b in pairwise(counted.indptr))
+
+    values, buckets = zip(*read_once(texts, count, _in_batches(rows)), strict=True)
+    starts = np.cumsum([0, *map(len, buckets)], dtype=np.int32)
+    return csr_array(
+        (np.concatenate(values), np.concatenate(buckets), starts), shape=(len(texts), 2**BITS)
+    )
+
+
+def _in_batches(
+    read: Callable[[Tokenised], Iterable[Reading]],
+) -> Callable[[list[Text]], Iterator[Reading]]:
+    def read_all(texts: list[Text]) -> Iterator[Reading]:
+        for start in range(0, len(texts), _ESSAYS_PER_BATCH):
+            yield from read(Tokenised.of(texts[start : start + _ESSAYS_PER_BATCH]))
+
+    return read_all

@@ -5,7 +5,6 @@ one gets a new name.
 """
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -150,7 +149,6 @@ def _sentences_and_punctuation(counts: _Counts) -> dict[str, Column]:
     }
 
 
-@lru_cache(1)  # A method measures a class, and then the reasons do.
 def surface_features(batch: Tokenised, language: str) -> Mapping[str, Column]:
     counts = _Counts(batch, language)
     groups = (_development, _vocabulary, _spelling, _sentences_and_punctuation)

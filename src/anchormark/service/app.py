@@ -13,7 +13,7 @@ from jinja2 import Template
 from anchormark import __version__
 from anchormark.errors import AnchormarkError
 from anchormark.essays.in_memory import collection_of
-from anchormark.marks.scorer import Scorer
+from anchormark.scoring.scorer import Scorer
 from anchormark.service import messages
 from anchormark.service.admission import Admission
 from anchormark.service.batching import Batcher

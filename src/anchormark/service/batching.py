@@ -5,8 +5,8 @@ from collections import deque
 
 from anchormark.essays.collection import Collection
 from anchormark.marks.result import Result
-from anchormark.marks.review import ClassReview
-from anchormark.marks.scorer import Scorer
+from anchormark.review.class_review import ClassReview
+from anchormark.scoring.scorer import Scorer
 
 Results = dict[str, list[Result]]
 

@@ -5,8 +5,9 @@ import secrets
 from collections.abc import Callable
 
 from anchormark.errors import AnchormarkError
+from anchormark.essays.text import Text
 from anchormark.listening import listen, run_until_interrupted
-from anchormark.marks.scorer import Scorer
+from anchormark.scoring.scorer import Scorer
 from anchormark.service.app import create_app
 
 TOKEN_VARIABLE = "ANCHORMARK_TOKEN"
@@ -23,7 +24,7 @@ def serve(scorer: Scorer, host: str, port: int, on_start: Callable[[list[str]], 
         )
     token = chosen or secrets.token_urlsafe(24)
     for task in range(len(scorer.standards)):  # So that the first request waits for no loading.
-        scorer.model.estimate([secrets.token_hex()], task)
+        scorer.model.estimate([Text.of(secrets.token_hex())], task)
     with listen(port, host) as listener:
         address = f"http://{host}:{listener.getsockname()[1]}"
         on_start(

@@ -13,7 +13,7 @@ import msgspec
 
 from anchormark.errors import AnchormarkError
 from anchormark.files.atomic import replacing
-from anchormark.marks.evidence import position_of
+from anchormark.scoring.evidence import position_of
 from anchormark.web.state import Entry, Setup, State
 from anchormark.web.uploads import Source
 
@@ -83,7 +83,7 @@ class Assignment:
             if earlier.number != based_on:
                 if unchanged and comment == earlier.comment:
                     return earlier
-                raise MarkedElsewhereError
+                raise MarkedElsewhereError("The essay was changed in another tab.")
             swayed = earlier.swayed if unchanged else essay.id in self.revealed
             return self.add(Entry(kind, essay.id, "", marks, comment, swayed))
 
@@ -147,6 +147,9 @@ def _check_marks(state: State) -> None:
 
 
 def _store(database: sqlite3.Connection, **records: object) -> None:
+    if isinstance(source := records.get("source"), Source):
+        essays = tuple(replace(essay, _read={}) for essay in source.collection.essays)
+        records["source"] = replace(source, collection=replace(source.collection, essays=essays))
     rows = [(name, _encoded(record)) for name, record in records.items()]
     database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", rows)
 

@@ -5,19 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from anchormark.assignment.suggestions import Candidates, has_a_place, learn_so_far, marked_ids
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
-from anchormark.marks.choices import Choices
-from anchormark.marks.evidence import position_of
+from anchormark.essays.flag import Flag
 from anchormark.marks.explanation import Explanation
-from anchormark.marks.learning import learn
-from anchormark.marks.pairing import next_pair
-from anchormark.marks.result import Flag, Result, own_flags
-from anchormark.marks.review import REVIEW_OF
-from anchormark.marks.scorer import Scorer
+from anchormark.marks.result import Result, own_flags
 from anchormark.marks.standard import Standard
-from anchormark.marks.suggestions import Candidates, has_a_place, learn_so_far, marked_ids
 from anchormark.methods.protocol import Settings
+from anchormark.review.class_review import REVIEW_OF
+from anchormark.review.pairing import next_pair
+from anchormark.scoring.choices import Choices
+from anchormark.scoring.evidence import position_of
+from anchormark.scoring.learning import learn
+from anchormark.scoring.scorer import Scorer
 from anchormark.web.state import PLAIN_TRAIT, State
 
 _DOUBTFUL = 0.35

@@ -8,7 +8,7 @@ from typing import Literal
 
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.scale import Scale, tidy_mark
-from anchormark.marks.evidence import position_of
+from anchormark.scoring.evidence import position_of
 from anchormark.web.uploads import Source
 
 PLAIN_TRAIT = "mark"

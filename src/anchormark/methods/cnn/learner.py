@@ -11,10 +11,11 @@ from scipy.special import logit
 from torch import nn
 from torch.nn import functional
 
+from anchormark.arrays import Floats
 from anchormark.methods.cnn.model import CnnModel, Marker, hashed_sentences
 from anchormark.methods.cnn.network import Essay, Network
 from anchormark.methods.cnn.options import CnnOptions
-from anchormark.methods.protocol import Floats, Settings, Task
+from anchormark.methods.protocol import Settings, Task
 from anchormark.methods.training import (
     Rows,
     dev_agreement,

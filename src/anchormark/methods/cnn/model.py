@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import torch
 
+from anchormark.arrays import Floats
 from anchormark.essays.segmenting import sentences, tokens
 from anchormark.methods.cnn.network import Counts, Essay, Network
 from anchormark.methods.cnn.options import CnnOptions
-from anchormark.methods.protocol import Floats, Settings, State
+from anchormark.methods.protocol import Model, Settings, State
 from anchormark.methods.training import load_weights, seeded, weights_of
 from anchormark.progress import track
 from anchormark.pytorch import device_named
@@ -44,7 +45,7 @@ class Marker:
 
 
 @dataclass(frozen=True)
-class CnnModel:
+class CnnModel(Model):
     options: CnnOptions
     markers: Sequence[Marker]
 

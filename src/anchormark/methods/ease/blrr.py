@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from anchormark.arrays import Floats
 from anchormark.methods.ease.features import Features
 from anchormark.methods.ease.learner import Domain, EaseLearner, EaseOptions
 from anchormark.methods.ease.model import restore
 from anchormark.methods.ease.ridge import bayesian_ridge
-from anchormark.methods.protocol import Fit, Floats, Settings, Task
+from anchormark.methods.protocol import Fit, Settings, Task
 
 __all__ = ["Learner", "fit", "restore"]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 from anchormark.representations.ease_features import PromptWords, Reading, dense_features
 from anchormark.representations.word_hashes import Hashes, commonest, places_in
 

@@ -9,11 +9,12 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.methods.ease.features import Features, bounds, good_among, useful_ngrams
 from anchormark.methods.ease.model import EaseModel, Marker
 from anchormark.methods.held_out import cross_validated
-from anchormark.methods.protocol import Fit, Floats, Settings, Task
+from anchormark.methods.protocol import Fit, Settings, Task
 from anchormark.methods.requirements import Options, number, require_marks, whole
 from anchormark.progress import announce, track
 from anchormark.representations.ease_features import Reading, prompt_words, read

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.methods.ease.features import Features, good_among
 from anchormark.methods.ease.learner import Domain, EaseLearner, EaseOptions
 from anchormark.methods.ease.model import restore
 from anchormark.methods.ease.ridge import correlated_ridge
-from anchormark.methods.protocol import Fit, Floats, Settings, Task
+from anchormark.methods.protocol import Fit, Settings, Task
 from anchormark.methods.requirements import number
 from anchormark.representations.word_hashes import Hashes
 

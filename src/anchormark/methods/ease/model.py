@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.arrays import Floats
 from anchormark.methods.ease.features import Features
-from anchormark.methods.protocol import Floats, Settings, State
+from anchormark.methods.protocol import Model, Settings, State
 from anchormark.progress import track
 from anchormark.representations.ease_features import PromptWords, Reading, read
 
@@ -27,7 +28,7 @@ class Marker:
 
 
 @dataclass(frozen=True)
-class EaseModel:
+class EaseModel(Model):
     markers: Sequence[Marker]
     read: Callable[[str, str], Reading] = read
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 
 _LOG_NOISE = (-8.0, 16.0)
 

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVR
 
+from anchormark.arrays import Floats
 from anchormark.methods.ease.features import Features
 from anchormark.methods.ease.learner import Domain, EaseLearner, EaseOptions
 from anchormark.methods.ease.model import restore
-from anchormark.methods.protocol import Fit, Floats, Settings, Task
+from anchormark.methods.protocol import Fit, Settings, Task
 from anchormark.methods.requirements import number
 from anchormark.progress import announce
 

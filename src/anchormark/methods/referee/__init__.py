@@ -40,7 +40,6 @@ def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> F
             seats[number], held_out[number] = (len(panels), column), fitted.held_out[:, column]
             unaided[number] = fitted.unaided
         panels.append(Panel(recipe, fitted.predictor, settings.device))
-        panels[-1].remember(texts, fitted.estimates)
     order = range(len(tasks))
     model = Referee(panels, [seats[n] for n in order])
     return Fit(model, [held_out[n] for n in order], unaided=[unaided[n] for n in order])

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anchormark.methods.protocol import Floats, Task
+from anchormark.arrays import Floats
+from anchormark.methods.protocol import Task
 from anchormark.methods.referee.gaussian_process import exact_posterior
 
 _MOST_STRETCH = 2.5

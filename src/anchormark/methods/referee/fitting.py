@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from anchormark.methods.protocol import Floats, Task
+from anchormark.arrays import Floats
+from anchormark.methods.protocol import Task
 from anchormark.methods.referee import calibration
 from anchormark.methods.referee.hints import Hints, Lesson
 from anchormark.methods.referee.inference import Latent, Process

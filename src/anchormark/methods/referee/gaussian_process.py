@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.linalg.lapack import dtrtri
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 
 _ROUNDS = 12
 _SETTLED = 0.03

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 from anchormark.methods.referee.gaussian_process import exact_posterior
 from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.methods.referee.space import Points, Space, linear

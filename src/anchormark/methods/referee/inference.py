@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
-from anchormark.methods.protocol import Floats, Task
+from anchormark.methods.protocol import Task
 from anchormark.methods.referee import gaussian_process as gp
 from anchormark.methods.referee.hints import Hints
 from anchormark.methods.referee.judgements import judged_posterior

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 from anchormark.methods.referee.gaussian_process import Posterior
 
 _MOST_STEPS = 100

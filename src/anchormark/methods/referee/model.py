@@ -1,55 +1,39 @@
 """A fitted referee: for each prompt, a recipe and a predictor."""
 
-import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import msgspec
-import numpy as np
 
-from anchormark.methods.protocol import Floats, State
+from anchormark.arrays import Floats
+from anchormark.essays.text import Text
+from anchormark.methods.protocol import Model, State
 from anchormark.methods.referee.predictor import Predictor
 from anchormark.representations.features import Recipe, represent
-
-_MOST_REMEMBERED = 4000
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Estimates all of one prompt's traits at once, and remembers them for the next trait."""
+    """Estimates all of one prompt's traits at once."""
 
     recipe: Recipe
     predictor: Predictor
     device: str
-    remembered: dict[bytes, Floats] = field(default_factory=dict)
-
-    def estimate(self, texts: Sequence[str]) -> Floats:
-        known = {text: self.remembered.get(_digest(text)) for text in texts}
-        if new := [text for text, estimates in known.items() if estimates is None]:
-            estimates = self.predictor(represent(new, self.recipe, self.device))
-            known.update(zip(new, estimates, strict=True))
-            self.remember(new, estimates)
-        return np.array([known[text] for text in texts])
-
-    def remember(self, texts: Sequence[str], estimates: Floats) -> None:
-        if len(self.remembered) > _MOST_REMEMBERED:
-            self.remembered.clear()
-        self.remembered.update(zip(map(_digest, texts), estimates, strict=True))
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode()).digest()
 
 
 @dataclass(frozen=True)
-class Referee:
+class Referee(Model):
     panels: list[Panel]
     seats: list[tuple[int, int]]
     """For each task, its panel and its column there."""
 
-    def estimate(self, texts: Sequence[str], task: int) -> Floats:
-        panel, column = self.seats[task]
-        return self.panels[panel].estimate(texts)[:, column]
+    def estimate(self, texts: Sequence[Text], task: int) -> Floats:
+        return self.estimates(texts, [task])[:, 0]
+
+    def estimates(self, texts: Sequence[Text], tasks: Sequence[int]) -> Floats:
+        panel = self.panels[self.seats[tasks[0]][0]]
+        estimates = panel.predictor(represent(texts, panel.recipe, panel.device))
+        return estimates[:, [self.seats[task][1] for task in tasks]]
 
     def state(self) -> State:
         recipes = msgspec.to_builtins([panel.recipe for panel in self.panels])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 from anchormark.methods.referee.shared_wording import SharedWording
 from anchormark.methods.referee.space import Points, Space, nearness, radial_kernels
 from anchormark.representations.features import Features

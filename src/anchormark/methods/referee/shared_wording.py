@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 
 _PARTS = 4
 _FULL_CREDIT_SHARE = 1 / 8

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 from anchormark.methods.referee.shared_wording import SharedWording, users_of
 from anchormark.representations.features import Features
 

@@ -10,8 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
-from anchormark.methods.protocol import Floats, Settings, Task
+from anchormark.methods.protocol import Settings, Task
 from anchormark.methods.refnet.model import Anchors, Marker, RefNetModel, fingerprint, position_of
 from anchormark.methods.refnet.network import Network
 from anchormark.methods.refnet.options import RefNetOptions

@@ -11,9 +11,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.cleaning import clean
-from anchormark.methods.protocol import Floats, Settings, State
+from anchormark.methods.protocol import Model, Settings, State
 from anchormark.methods.refnet.network import Network
 from anchormark.methods.refnet.options import RefNetOptions
 from anchormark.methods.refnet.reader import sentence_vectors
@@ -54,7 +55,7 @@ class Marker:
 
 
 @dataclass(frozen=True)
-class RefNetModel:
+class RefNetModel(Model):
     options: RefNetOptions
     networks: Sequence[Network]
     markers: Sequence[Marker]

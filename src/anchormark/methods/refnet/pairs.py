@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 from anchormark.methods.training import Rows
 
 # Table 2: the gaps, as shares of the scale, at which each interval ends, and its keep rate.

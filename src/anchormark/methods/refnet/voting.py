@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 
 Positions = NDArray[np.int64]
 

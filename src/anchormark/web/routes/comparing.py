@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException
 from starlette.responses import Response
 
 from anchormark.essays.collection import Essay
-from anchormark.marks.pairing import JUDGEMENTS_PER_ESSAY
+from anchormark.review.pairing import JUDGEMENTS_PER_ESSAY
 from anchormark.web.state import Entry
 from anchormark.web.visit import Form, OnceSetUp, Visit
 

@@ -5,8 +5,8 @@ from collections import Counter
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from anchormark.assignment.suggestions import has_a_place
 from anchormark.essays.header_names import person_in
-from anchormark.marks.suggestions import has_a_place
 from anchormark.outputs.explanation_text import likely_range
 from anchormark.outputs.plots import Chart, mark_bars
 from anchormark.web.outcome import Outcome

@@ -6,9 +6,9 @@ from itertools import pairwise
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from anchormark.marks import welfare
 from anchormark.marks.result import own_flags
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
+from anchormark.review import welfare
 from anchormark.web.mark_form import MarkForm, save
 from anchormark.web.visit import Form, OnceSetUp, Visit
 

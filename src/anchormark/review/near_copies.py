@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.essays.segmenting import is_word
+from anchormark.essays.text import Text
 from anchormark.files.scratch import Scratch, as_blob
 from anchormark.representations.tokenised import Tokenised
 from anchormark.representations.word_hashes import MIXER
@@ -68,7 +69,7 @@ class NearCopies:
         self._filed = 0
         self._latest: _Batch | None = None
 
-    def add(self, ids: Sequence[str], texts: Sequence[str]) -> dict[int, str]:
+    def add(self, ids: Sequence[str], texts: Sequence[Text]) -> dict[int, str]:
         """For each cleaned essay that is like another, here or added earlier, the other's id."""
         signed = [
             pair
@@ -118,7 +119,7 @@ class NearCopies:
         ]
 
 
-def _signatures(texts: Sequence[str], first: int) -> Iterator[tuple[int, Signatures]]:
+def _signatures(texts: Sequence[Text], first: int) -> Iterator[tuple[int, Signatures]]:
     """For each essay that is long enough to compare, its place from `first` and its signature."""
     batch = Tokenised.of(texts)
     kept = batch.each(is_word)

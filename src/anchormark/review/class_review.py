@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from anchormark.essays.collection import Collection, Essay
-from anchormark.marks.length_check import LengthCheck
-from anchormark.marks.near_copies import NearCopies
-from anchormark.marks.result import Flag, Result
-from anchormark.marks.slips import Slips
+from anchormark.essays.flag import Flag
+from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
-from anchormark.marks.welfare import welfare_statement
+from anchormark.review.near_copies import NearCopies
+from anchormark.review.slips import Slips
+from anchormark.review.welfare import welfare_statement
 
 Results = Mapping[str, Sequence[Result]]
 REVIEW_OF = {"welfare": 2.0, "near-copy": 0.99, "slip": 0.98}
@@ -33,11 +33,8 @@ class ClassReview:
     def __init__(self, standards: Sequence[Standard], prompt_of: Callable[[Essay], str]) -> None:
         self._copies = NearCopies()
         self._prompt_of = prompt_of
-        self._checks = {
-            (standard.prompt, standard.trait): (
-                Slips(standard, standard.scale),
-                LengthCheck(standard),
-            )
+        self._slips = {
+            (standard.prompt, standard.trait): Slips(standard, standard.scale)
             for standard in standards
             if standard.scale
         }
@@ -54,10 +51,8 @@ class ClassReview:
         for trait, own in reviewed.items():
             for row, (essay, result) in enumerate(zip(essays, own, strict=True)):
                 found = [*on_text.get(row, ())]
-                if checks := self._checks.get((self._prompt_of(essay), trait)):
-                    slips, length = checks
+                if slips := self._slips.get((self._prompt_of(essay), trait)):
                     found += filter(None, [slips.flag(essay.id, result)])
-                    result = length.reviewed(essay.cleaned, result)
                 own[row] = _flagged(result, found) if found else result
         return reviewed
 

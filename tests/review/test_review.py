@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from anchormark import fit
 from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
-from anchormark.marks.near_copies import NearCopies
-from anchormark.marks.review import ClassReview
-from anchormark.marks.welfare import welfare_statement
+from anchormark.essays.text import Text
+from anchormark.review.class_review import ClassReview
+from anchormark.review.near_copies import NearCopies
+from anchormark.review.welfare import welfare_statement
 
 
 def reviewed(scorer, texts, marks=None, ids=None):
@@ -75,6 +76,10 @@ def test_talk_of_the_subject_and_figures_of_speech_are_not(text):
     assert welfare_statement(clean(text)) is None
 
 
+def added(index, ids, texts):
+    return index.add(ids, [*map(Text.of, texts)])
+
+
 def test_the_example_class_raises_nothing_and_keeps_every_mark(fast_scorer, example):
     essays = collection_of(example.texts, example.marks)
     before = fast_scorer.mark(essays)["mark"]
@@ -135,16 +140,16 @@ def test_a_copy_in_a_later_batch_names_the_earlier_essay(fast_scorer, example):
 
 
 def test_short_answers_that_agree_are_not_copies():
-    assert NearCopies().add(["a", "b", "c"], ["The cell wall is rigid."] * 2 + [""]) == {}
+    assert added(NearCopies(), ["a", "b", "c"], ["The cell wall is rigid."] * 2 + [""]) == {}
 
 
 def test_copies_are_found_in_every_earlier_batch():
     index = NearCopies()
     texts = [made_up(seed, 50) for seed in range(2600)]
-    assert index.add([str(row) for row in range(len(texts))], texts) == {}
-    assert index.add(["x", "y"], [texts[3], reworded(texts[2555], 25)]) == {0: "3", 1: "2555"}
-    assert index.add(["\ud800"], [made_up(-5000)]) == index.add(["short"], ["Bees."]) == {}
-    assert index.add(["p", "q"], [made_up(-5000), texts[700]]) == {0: "\ud800", 1: "700"}
+    assert added(index, [str(row) for row in range(len(texts))], texts) == {}
+    assert added(index, ["x", "y"], [texts[3], reworded(texts[2555], 25)]) == {0: "3", 1: "2555"}
+    assert added(index, ["\ud800"], [made_up(-5000)]) == added(index, ["short"], ["Bees."]) == {}
+    assert added(index, ["p", "q"], [made_up(-5000), texts[700]]) == {0: "\ud800", 1: "700"}
 
 
 @settings(max_examples=30)
@@ -152,21 +157,8 @@ def test_copies_are_found_in_every_earlier_batch():
 def test_copies_agree_with_the_exact_resemblance(recipes):
     texts = [reworded(made_up(seed), every) for seed, every in recipes]
     phrases = [set(zip(w, w[1:], w[2:], strict=False)) for w in map(str.split, texts)]
-    found = NearCopies().add([str(row) for row in range(len(texts))], texts)
+    found = added(NearCopies(), [str(row) for row in range(len(texts))], texts)
     for row, own in enumerate(phrases):
         others = [other for at, other in enumerate(phrases) if at != row]
         likest = max((len(own & other) / len(own | other) for other in others), default=0)
         assert row in found if likest > 0.6 else likest > 0.25 or row not in found
-
-
-def test_a_mark_at_odds_with_the_length_moves_up_the_list(fast_scorer, example):
-    essays = collection_of(example.texts[1:2])
-    (result,) = fast_scorer.mark(essays)["mark"]
-    reviews = [
-        ClassReview(fast_scorer.standards, fast_scorer.prompt_of).add(
-            essays, {"mark": [replace(result, estimate=e, review=0.2)]}
-        )
-        for e in (result.estimate, result.estimate - 3)
-    ]
-    fitting, at_odds = (each["mark"][0].review for each in reviews)
-    assert 0.2 <= fitting < at_odds < 0.96

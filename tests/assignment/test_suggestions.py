@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anchormark.assignment.suggestions import Candidates
 from anchormark.example import CLASS_FILE
-from anchormark.marks.pairing import next_pair
-from anchormark.marks.suggestions import Candidates
+from anchormark.review.pairing import next_pair
 from tests.conftest import write_csv
 
 

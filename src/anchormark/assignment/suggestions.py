@@ -14,18 +14,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.arrays import Floats
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.scale import tidy_mark
 from anchormark.marks.agreement import LEAST_AGREEMENT
-from anchormark.marks.choices import Choices
-from anchormark.marks.evidence import FEWEST_MARKS
-from anchormark.marks.learning import learn
 from anchormark.marks.result import Result
-from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import Standard
-from anchormark.methods.protocol import Floats
 from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised
+from anchormark.scoring.choices import Choices
+from anchormark.scoring.evidence import FEWEST_MARKS
+from anchormark.scoring.learning import learn
+from anchormark.scoring.scorer import Scorer
 
 USUAL_MARKS = 25
 MOST_SUGGESTED = 1000

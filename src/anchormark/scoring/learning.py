@@ -6,18 +6,19 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import stdtr
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
-from anchormark.marks.choices import Choices
-from anchormark.marks.evidence import Evidence, gather
 from anchormark.marks.narrow_sample import narrow_slice
 from anchormark.marks.reasons import learn_trends, measure_sample
-from anchormark.marks.scorer import Scorer
 from anchormark.marks.standard import NORMAL_REACH, Anchor, Standard, error_and_reach
 from anchormark.methods.protocol import Fit, Task
 from anchormark.methods.registry import method_named
+from anchormark.scoring.choices import Choices
+from anchormark.scoring.evidence import Evidence, gather
+from anchormark.scoring.scorer import Scorer
 
 _REVERSED_CORRELATION = -0.5
 _REVERSED_BY_LUCK = 0.005
@@ -48,14 +49,14 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
     evidence, related = checked_evidence(collection, choices)
     fit = method.fit([each.task for each in evidence], related, choices.settings)
     prompts = {each.task.prompt: each.task for each in evidence}
-    measured = {prompt: measure_sample(task) for prompt, task in prompts.items()}
-    standards = [
-        replace(
-            _standard(each, fit, index, choices),
-            trends=learn_trends(each.task, measured[each.task.prompt], fit.model, index),
-        )
-        for index, each in enumerate(evidence)
-    ]
+    standards = []
+    for prompt, task in prompts.items():
+        own = [index for index, each in enumerate(evidence) if each.task.prompt == prompt]
+        measured = measure_sample(task)
+        for index, estimates in zip(own, fit.model.estimates(task.texts, own).T, strict=True):
+            standard = _standard(evidence[index], fit, index, estimates, choices)
+            trends = learn_trends(evidence[index].task, measured, estimates)
+            standards.append(replace(standard, trends=trends))
     screens = {each.task.prompt: each.screen for each in evidence}
     return Scorer(choices.method, fit.model, tuple(standards), screens)
 
@@ -96,7 +97,9 @@ def _reversed(scale: Scale) -> Scale:
     return Scale(scale.best, scale.worst, scale.step)
 
 
-def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Standard:
+def _standard(
+    evidence: Evidence, fit: Fit, index: int, estimates: Floats, choices: Choices
+) -> Standard:
     task, scale = evidence.task, evidence.scale
     if scale is None or not (len(task.marked) or choices.related):
         return Standard(task.prompt, evidence.trait, None, (), None, _ORDER_ERROR, 0.0)
@@ -104,7 +107,6 @@ def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Sta
         error = _BORROWED_ERROR * (scale.levels - 1)
         return Standard(task.prompt, evidence.trait, scale, (), None, error, NORMAL_REACH * error)
     held_out = fit.held_out[index]
-    estimates = fit.model.estimate([task.texts[row] for row in task.marked], index)
     anchors = tuple(
         Anchor(
             evidence.ids[row],
@@ -112,7 +114,7 @@ def _standard(evidence: Evidence, fit: Fit, index: int, choices: Choices) -> Sta
             round(float(estimate), 6),
             None if np.isnan(held_out[row]) else float(held_out[row]),
         )
-        for row, estimate in zip(task.marked, estimates, strict=True)
+        for row, estimate in zip(task.marked, estimates[task.marked], strict=True)
     )
     checked = [
         (anchor.position, min(max(anchor.held_out, 0), scale.levels - 1))

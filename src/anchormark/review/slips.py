@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.special import stdtrit
 
+from anchormark.essays.flag import Flag
 from anchormark.essays.scale import Scale
-from anchormark.marks.result import Flag, Result
+from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
 
 _BY_CHANCE = 0.01

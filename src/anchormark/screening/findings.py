@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from anchormark.essays.flag import Flag
 from anchormark.essays.segmenting import words
-from anchormark.marks.result import Flag
-from anchormark.marks.screening.wording import Mask, Wording
+from anchormark.essays.text import Text
+from anchormark.screening.wording import Mask, Wording
 
 _HOLDS = {
     "empty": "There is no text to mark",
@@ -34,10 +35,10 @@ _LETTERS_QUOTED = 40
 
 @dataclass(frozen=True, slots=True)
 class Screened:
-    text: str
+    text: Text
     """What the method reads. It is empty only if the essay was."""
     flags: tuple[Flag, ...] = ()
-    uncut: str = ""
+    uncut: Text | None = None
     """If a passage was cut on middling evidence, the text with that passage in it."""
 
     @property
@@ -77,12 +78,12 @@ def hold(code: str) -> Flag:
 class Trimming:
     """One essay, as the screen cuts it down."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: Text) -> None:
         self.text = text
         self.settled = False
         self._cuts: list[tuple[str, list[str]]] = []
         self._hold: Flag | None = None
-        self._uncut = ""
+        self._uncut: Text | None = None
 
     def apply(self, finding: Flag | Cut | None, wording: Wording, row: int) -> None:
         if not isinstance(finding, Cut):
@@ -97,7 +98,7 @@ class Trimming:
             message = f"{_HOLDS['padded']}: {_described(finding.code, passages)}"
             self.settled, self._hold = True, Flag("padded", message, holds=True)
         else:
-            self._uncut = self._uncut or ("" if finding.sure else self.text)
+            self._uncut = self._uncut or (None if finding.sure else self.text)
             self.text, self._cuts = kept, cuts
 
     def screened(self) -> Screened:

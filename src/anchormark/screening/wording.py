@@ -1,25 +1,23 @@
 """A batch of essays as flat arrays of words, and the means to find and cut stretches of them."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.cleaning import UNSPACED_LETTERS
+from anchormark.arrays import Floats
 from anchormark.essays.segmenting import SENTENCE_ENDS, is_word
-from anchormark.marks.screening.commonness import GLUE, RARE, STEM_LETTERS, commonness
-from anchormark.methods.protocol import Floats
+from anchormark.essays.text import Text
 from anchormark.representations.lexicon import lexicon
 from anchormark.representations.tokenised import Tokenised
 from anchormark.representations.word_hashes import MIXER, hashes_of
+from anchormark.screening.commonness import GLUE, RARE, STEM_LETTERS, commonness
 
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Keys = NDArray[np.uint64]
 _LONG_WORD = 9
-_UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
 
 
 class Wording:
@@ -28,7 +26,7 @@ class Wording:
     A term is one essay's use of one stem; the arrays named `term_...` have an entry for each.
     """
 
-    def __init__(self, texts: Sequence[str], language: str) -> None:
+    def __init__(self, texts: Sequence[Text], language: str) -> None:
         self.texts = texts
         self._batch = batch = Tokenised.of(texts)
         folded = [token.casefold() for token in batch.vocabulary]
@@ -106,23 +104,18 @@ class Wording:
             found[end - 1 - before[first:end][::-1].argmin() : end] = True
         return found
 
-    def split(self, essay: int, dropped: Mask) -> tuple[str, list[str]]:
+    def split(self, essay: int, dropped: Mask) -> tuple[Text, list[str]]:
         """An essay without some of its words, and the passages that were cut."""
         text, batch = self.texts[essay], self._batch
         own = slice(self.starts[essay], self.starts[essay] + self.lengths[essay])
-        first, last = np.searchsorted(batch.essay, [essay, essay + 1])
-        offsets, at = [], 0
-        for number in batch.token[first:last].tolist():
-            at = text.index(batch.vocabulary[number], at)
-            offsets.append(at)
-            at += len(batch.vocabulary[number])
+        first = np.searchsorted(batch.essay, essay)
+        offsets = [span.start for span in text.token_spans]
         word_offsets = np.array(offsets)[self._place[own] - first]
         changes = np.flatnonzero(np.diff(dropped[own])) + 1
         cuts = [_cut_between(text, *word_offsets[word - 1 : word + 1]) for word in changes]
-        parts = [text[a:b].strip() for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True)]
-        kept = parts[int(dropped[own][0]) :: 2]
-        joint = "" if _UNSPACED.search(text) and " " not in text else " "
-        return joint.join(kept), parts[1 - int(dropped[own][0]) :: 2]
+        parts = list(zip([0, *cuts], [*cuts, len(text)], strict=True))
+        parts = parts[1 - int(dropped[own][0]) :: 2]
+        return text.without(text.locate(*p) for p in parts), [text[a:b].strip() for a, b in parts]
 
 
 def _cut_between(text: str, previous: int, word: int) -> int:

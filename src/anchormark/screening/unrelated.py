@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from anchormark.marks.screening.copying import echoed_runs
-from anchormark.marks.screening.passages import Passages
-from anchormark.marks.screening.pool import Comparison
-from anchormark.marks.screening.topic import Topic
-from anchormark.marks.screening.wording import Mask, Wording
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
+from anchormark.screening.copying import echoed_runs
+from anchormark.screening.passages import Passages
+from anchormark.screening.pool import Comparison
+from anchormark.screening.topic import Topic
+from anchormark.screening.wording import Mask, Wording
 
 RULE_FILE = Path(__file__).with_name("padding_rule.json")
 Weights = Mapping[str, float]

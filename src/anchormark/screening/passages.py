@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from anchormark.marks.screening.wording import Indices, Mask, Wording
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
+from anchormark.screening.wording import Indices, Mask, Wording
 
 _MOST_BLOCKS, _SHORTEST_BLOCK = 64, 4
 _LONGEST_SENTENCE, _CLAUSE = 40, 8

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.marks.screening.wording import Indices, Keys, Mask, Wording
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
 from anchormark.representations.word_hashes import MIXER
+from anchormark.screening.wording import Indices, Keys, Mask, Wording
 
 _BUCKETS_PER_KEY = 24
 _MOST_STEM_BUCKETS, _MOST_PAIR_BUCKETS = 2**17, 2**20

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from anchormark.marks.screening.pool import Comparison
-from anchormark.marks.screening.wording import Mask
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
+from anchormark.screening.pool import Comparison
+from anchormark.screening.wording import Mask
 
 # Chosen on development data.
 _BELOW_THE_LOW_FIFTH, _EVENEST, _MARGIN = 0.8, 0.86, 0.11

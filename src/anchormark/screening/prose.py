@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from anchormark.marks.screening.commonness import GLUE, MIDDLING, RARE
-from anchormark.marks.screening.pool import Comparison
-from anchormark.marks.screening.wording import Mask
-from anchormark.methods.protocol import Floats
+from anchormark.arrays import Floats
+from anchormark.screening.commonness import GLUE, MIDDLING, RARE
+from anchormark.screening.pool import Comparison
+from anchormark.screening.wording import Mask
 
 # Chosen on development data.
 _USUAL_HERE = 0.1

@@ -8,20 +8,22 @@ from pathlib import Path
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.flag import Flag
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.scale import plain, read_number, tidy_mark
+from anchormark.essays.text import Text
 from anchormark.marks.agreement import Agreement
-from anchormark.marks.evidence import position_of
 from anchormark.marks.explanation import Explanation, Ladder, explanation_of
-from anchormark.marks.model_file import Manifest, read_model, refusing_damage, write_model
 from anchormark.marks.reasons import measure
-from anchormark.marks.result import Flag, Result
-from anchormark.marks.review import ClassReview, flag_welfare
-from anchormark.marks.screening import Screen, Screened
+from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
 from anchormark.methods.protocol import Model, Settings, State
 from anchormark.methods.registry import method_named
 from anchormark.progress import track
+from anchormark.review.class_review import ClassReview, flag_welfare
+from anchormark.scoring.evidence import position_of
+from anchormark.scoring.model_file import Manifest, read_model, refusing_damage, write_model
+from anchormark.screening import Screen, Screened
 
 _ESSAYS_PER_BATCH = 1000
 _Placed = tuple[float | None, Sequence[Flag]]
@@ -73,7 +75,9 @@ class Scorer:
         task = self.task_of(prompt, trait)
         standard = self.standards[task]
         essays = collection_of([first, second]).essays
-        (one, _), (other, _) = self._positions(self.screen(essays, standard.prompt), task)
+        screened = self.screen(essays, standard.prompt)
+        (estimate_of,) = self._estimates(screened, [task])
+        one, other = (_placed(found, estimate_of, standard)[0] for found in screened)
         if one is None or other is None:
             raise AnchormarkError("An empty essay cannot be compared. Give two essays with text.")
         return standard.chance_better(one, other)
@@ -87,15 +91,16 @@ class Scorer:
         blank = Result(None, None, None, None, "held", (unlearnt,))
         results = {trait: [blank] * len(essays) for trait in self.traits}
         for prompt, rows, screened in self._screened_batches(essays, "Marking"):
-            for task, standard in enumerate(self.standards):
-                if standard.prompt != prompt:
-                    continue
+            tasks = [task for task, own in enumerate(self.standards) if own.prompt == prompt]
+            for task, estimate_of in zip(tasks, self._estimates(screened, tasks), strict=True):
+                standard = self.standards[task]
                 column = self._column_of(standard.trait, collection)
                 decided = [
                     found.once_marked if tidy_mark(essays[row].marks.get(column)) else found
                     for row, found in zip(rows, screened, strict=True)
                 ]
-                for row, placed in zip(rows, self._positions(decided, task), strict=True):
+                for row, found in zip(rows, decided, strict=True):
+                    placed = _placed(found, estimate_of, standard)
                     results[standard.trait][row] = _with_own_mark(
                         standard.result(*placed), essays[row], column, standard
                     )
@@ -135,9 +140,10 @@ class Scorer:
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
         """What counts of each essay, and any reason to hold it."""
-        screened = self.screens[prompt].examine([essay.cleaned for essay in essays])
+        language = self.screens[prompt].language
+        screened = self.screens[prompt].examine([e.read_as(language) for e in essays])
         return [
-            Screened("", (Flag("unreadable", essay.problem, holds=True),))
+            Screened(Text.of(""), (Flag("unreadable", essay.problem, holds=True),))
             if essay.problem
             else found
             for essay, found in zip(essays, screened, strict=True)
@@ -163,12 +169,13 @@ class Scorer:
         for prompt, rows in track(batches, doing, unit="batch"):
             yield prompt, rows, self.screen([essays[row] for row in rows], prompt)
 
-    def _positions(self, screened: list[Screened], task: int) -> list[_Placed]:
+    def _estimates(self, screened: list[Screened], tasks: list[int]) -> list[dict[str, float]]:
         texts = [text for found in screened for text in (found.text, found.uncut) if text]
+        if not texts:
+            return [{} for _ in tasks]
         # Rounded, as sums of floats differ in their last bits with the size of the batch.
-        estimates = self.model.estimate(texts, task).round(6).tolist() if texts else []
-        estimate_of = dict(zip(texts, estimates, strict=True))
-        return [_placed(found, estimate_of, self.standards[task]) for found in screened]
+        columns = self.model.estimates(texts, tasks).round(6).T.tolist()
+        return [dict(zip(texts, column, strict=True)) for column in columns]
 
     def prompt_of(self, essay: Essay) -> str:
         if essay.prompt in self.screens:

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from anchormark.marks.screening.wording import Indices, Keys, Mask, Wording
 from anchormark.representations.word_hashes import MIXER
+from anchormark.screening.wording import Indices, Keys, Mask, Wording
 
 _PHRASE = 5
 _LONGEST_EDIT = 3

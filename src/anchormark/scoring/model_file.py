@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from anchormark.errors import AnchormarkError
 from anchormark.files.atomic import replacing
-from anchormark.marks.screening import Screen
 from anchormark.marks.standard import Standard
+from anchormark.screening import Screen
 
 FORMAT_VERSION = 1
 MOST_BYTES = 4 * 1024**3

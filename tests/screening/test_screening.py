@@ -10,16 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anchormark import example, fit, load, read_essays
-from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
-from anchormark.marks.screening import Screen
-from anchormark.marks.screening.passages import Passages
-from anchormark.marks.screening.wording import Wording
+from anchormark.essays.language import main_language
+from anchormark.essays.text import Text
+from anchormark.screening import Screen
+from anchormark.screening.passages import Passages
+from anchormark.screening.wording import Wording
 
 ESSAYS = {essay.id: essay for essay in read_essays(example.CLASS_FILE).essays if essay.text.strip()}
-TEXTS = [clean(essay.text) for essay in ESSAYS.values()]
+TEXTS = [Text.of(essay.text) for essay in ESSAYS.values()]
 MARKS = [essay.marks["mark"] or None for essay in ESSAYS.values()]
-BEES = clean(ESSAYS["015"].text)
+BEES = Text.of(ESSAYS["015"].text)
 HONEST = (
     "Dear Head Teacher, I think the school day should start later. Most students in my class are "
     "tired in the first lesson because they do not get enough sleep. Teenagers need nine hours of "
@@ -45,7 +46,12 @@ def scorer():
 
 @pytest.fixture(scope="module")
 def screen():
-    return Screen.learn(TEXTS, "", TEXTS)
+    return Screen.learn(read(TEXTS), Text.of(""), TEXTS)
+
+
+def read(texts):
+    language = main_language(texts)
+    return [Text.of(text, language) for text in texts]
 
 
 def codes(found):
@@ -92,7 +98,7 @@ def test_padding_earns_nothing_and_is_pointed_out(scorer, text, code):
 
 
 def test_the_flag_says_how_much_was_left_out_and_where(screen):
-    (found,) = screen.examine([f"{HONEST} {VOLCANO}"])
+    (found,) = screen.examine(read([f"{HONEST} {VOLCANO}"]))
     assert found.text == HONEST
     assert found.flags[0].message == (
         '31 words ("A volcano erupts when magma rises ...") seem to be on another subject, and '
@@ -111,7 +117,7 @@ def test_a_story_that_fills_an_essay_counts_if_it_keeps_to_the_subject(screen):
         "through the snow. He was late anyway, and so tired that he slept through his test."
     )
     lecture = f"{VOLCANO} Ash from the cone can bury a town under rock in a single eruption."
-    told, padded = screen.examine([frame.format(story), frame.format(lecture)])
+    told, padded = screen.examine(read([frame.format(story), frame.format(lecture)]))
     assert (told.flags, codes(padded)) == ((), ["padded"])
 
 
@@ -194,7 +200,7 @@ def test_a_refrain_and_a_borrowed_phrase_are_left_alone(scorer):
 @pytest.mark.parametrize("essay", sorted(TEXTS, key=len)[-8:], ids=range(8))
 def test_a_thesis_restated_in_a_long_essay_is_left_alone(screen, essay):
     thesis = " ".join(essay.split()[3:37]).replace(".", ",")
-    (found,) = screen.examine([f"{essay} As I said, {thesis}."])
+    (found,) = screen.examine(read([f"{essay} As I said, {thesis}."]))
     assert found.flags == ()
 
 
@@ -202,7 +208,7 @@ def test_a_thesis_restated_in_a_long_essay_is_left_alone(screen, essay):
 def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
     pasted = [f"{VOLCANO} {text}" for text in TEXTS if 80 < len(text.split()) < 140]
     assert len(pasted) >= 8
-    found = Screen.learn([*TEXTS, *pasted], "", TEXTS[:marked]).examine(pasted)
+    found = Screen.learn(read([*TEXTS, *pasted]), Text.of(""), TEXTS[:marked]).examine(read(pasted))
     assert not any("magma" in each.text and not each.held for each in found)
 
 
@@ -218,11 +224,11 @@ def test_a_marked_essay_is_learnt_with_a_passage_that_may_be_honest():
 
 def test_a_heading_that_the_whole_class_shares_is_no_reason_to_distrust_it():
     texts = [f"{example.PROMPT} {text}" for text in TEXTS]
-    assert Screen.learn(texts, "", texts[:10]).pool.essays > 0.8 * len(texts)
+    assert Screen.learn(read(texts), Text.of(""), read(texts[:10])).pool.essays > 0.8 * len(texts)
 
 
 def test_sums_over_passages_agree_with_counting_each_one():
-    wording = Wording([HONEST, "Too short.", BEES], "en")
+    wording = Wording(read([HONEST, "Too short.", BEES]), "en")
     runs, weights = Passages(wording), np.arange(len(wording.term_uses)) % 7 + 1.0
     own, shared, total = runs.own(weights), runs.shared(weights), runs.total(wording.opens)
     assert set(runs.essay) == {0, 2}
@@ -239,7 +245,9 @@ def test_a_few_tampered_essays_do_not_vouch_for_each_other():
     sentences = BEES.split(". ")
     on_bees = [BEES, ". ".join(sentences[:7]), ". ".join(sentences[3:]), BEES, BEES]
     jumbled = [shuffled(text) for text in TEXTS[1:4]]
-    found = Screen.learn([*TEXTS, *on_bees, *jumbled], "").examine([*on_bees, *jumbled])
+    found = Screen.learn(read([*TEXTS, *on_bees, *jumbled]), Text.of("")).examine(
+        read([*on_bees, *jumbled])
+    )
     assert [codes(each) for each in found] == [["off-topic"]] * 5 + [["word-order"]] * 3
 
 
@@ -251,7 +259,7 @@ def test_a_marked_essay_is_learnt_from_whatever_the_screen_finds():
 def test_repeats_are_cut_in_a_script_without_spaces():
     essay = "我认为学校应该晚一点上课。学生早上很累，不能认真学习。如果多睡一个小时，成绩会更好。"
     others = ["学校应该晚一点上课，因为学生需要睡觉。", "我不同意晚上课。学生放学以后还要学习。"]
-    found = Screen.learn([essay, *others], "").examine([essay, essay * 3])
+    found = Screen.learn(read([essay, *others]), Text.of("")).examine(read([essay, essay * 3]))
     assert [each.text for each in found] == [essay, essay]
     assert [codes(each) for each in found] == [[], ["repeated"]]
 
@@ -259,10 +267,10 @@ def test_repeats_are_cut_in_a_script_without_spaces():
 def test_honest_essays_pass_in_a_language_with_no_word_list():
     cipher = str.maketrans("abcdefghijklmnopqrstuvwxyz", "აბგდევზთიკლმნოპჟრსტუფქღყშჩ")
     texts = [text.lower().translate(cipher) for text in [*TEXTS, HONEST] if text != BEES]
-    screen = Screen.learn(texts, "")
+    screen = Screen.learn(read(texts), Text.of(""))
     assert screen.language == "ka"
-    assert not any(each.held for each in screen.examine(texts))
-    assert codes(screen.examine([shuffled(texts[-1])])[0]) == ["word-order"]
+    assert not any(each.held for each in screen.examine(read(texts)))
+    assert codes(screen.examine(read([shuffled(texts[-1])]))[0]) == ["word-order"]
 
 
 def test_a_saved_model_screens_alike_and_holds_no_words(scorer, tmp_path):
@@ -275,22 +283,22 @@ def test_a_saved_model_screens_alike_and_holds_no_words(scorer, tmp_path):
 
 
 PIECES = st.sampled_from([HONEST, VOLCANO, RARE_WORDS, BEES, *TEXTS[:4], ".", "a", '"', "学 校"])
-TEXT = st.lists(PIECES | st.text(max_size=20), max_size=4).map(" ".join).map(clean)
+TEXT = st.lists(PIECES | st.text(max_size=20), max_size=4).map(" ".join).map(Text.of)
 
 
 @settings(max_examples=40)
 @given(texts=st.lists(TEXT, max_size=4))
 def test_an_essay_is_screened_alone_as_in_a_batch_and_what_is_left_passes(screen, texts):
-    together = screen.examine(texts)
-    assert together == [screen.examine([text])[0] for text in texts]
+    together = screen.examine(read(texts))
+    assert together == [screen.examine(read([text]))[0] for text in texts]
     for text, found in zip(texts, together, strict=True):
         assert bool(found.text) == bool(text)
         assert found.flags or found.text == text
-        assert found.held or not screen.examine([found.text])[0].flags
+        assert found.held or not screen.examine(read([found.text]))[0].flags
 
 
 @settings(max_examples=25)
 @given(texts=st.lists(TEXT.filter(bool), min_size=1, max_size=5), prompt=TEXT)
 def test_any_essays_make_a_screen(texts, prompt):
-    screen = Screen.learn(texts, prompt, texts)
-    assert all(found.text for found in screen.examine(texts))
+    screen = Screen.learn(texts, Text.of(prompt), texts)
+    assert all(found.text for found in screen.examine(read(texts)))

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 
-from anchormark.essays.language import language_name, language_of, main_language
+from anchormark.essays.flag import Flag
+from anchormark.essays.language import language_name, language_of
 from anchormark.essays.segmenting import words
-from anchormark.marks.result import Flag
-from anchormark.marks.screening import copying, prose
-from anchormark.marks.screening.findings import Cut, Screened, Trimming, hold
-from anchormark.marks.screening.pool import Comparison, Pool
-from anchormark.marks.screening.topic import Topic
-from anchormark.marks.screening.unrelated import oddness_limit, unrelated
-from anchormark.marks.screening.wording import Mask, Wording
+from anchormark.essays.text import Span, Text
+from anchormark.screening import copying, prose
+from anchormark.screening.findings import Cut, Screened, Trimming, hold
+from anchormark.screening.pool import Comparison, Pool
+from anchormark.screening.topic import Topic
+from anchormark.screening.unrelated import oddness_limit, unrelated
+from anchormark.screening.wording import Mask, Wording
 
 __all__ = ["Screen", "Screened"]
 
@@ -29,7 +29,6 @@ _SUSPECT, _SURE = 1.3, 2.0
 _MARKS_TO_SET_THE_NORM, _FEWEST_READ = 20, 10
 _LETTERS_PER_BLOCK = 400_000
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
-_wording = lru_cache(1)(Wording)  # The essays that are learnt from are often examined next.
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,19 @@ class Screen:
     """The words in the shortest and the longest marked essay."""
 
     @classmethod
-    def learn(cls, texts: Sequence[str], prompt_text: str, marked: Sequence[str] = ()) -> "Screen":
+    def learn(
+        cls, texts: Sequence[Text], prompt_text: Text, marked: Sequence[Text] = ()
+    ) -> "Screen":
         """`texts` are all the prompt's essays, marked or not: cleaned, and in a shuffled order."""
-        language = main_language(texts)
-        distinct = [text[:_MOST_LETTERS_PER_ESSAY] for text in dict.fromkeys([*marked, *texts])]
-        sample = _wording(tuple(next(_blocks(distinct, _MOST_POOL_LETTERS))), language)
+        language = texts[0].language
+        distinct = [
+            text.without(
+                [Span(_MOST_LETTERS_PER_ESSAY, len(text.original))]
+                * (len(text) > _MOST_LETTERS_PER_ESSAY)
+            )
+            for text in dict.fromkeys([*marked, *texts])
+        ]
+        sample = Wording(tuple(next(_blocks(distinct, _MOST_POOL_LETTERS))), language)
         # Tampered essays would vouch for each other, so those that a person has read set the norm.
         read = len(set(marked))
         core = sample.texts[:read] if read >= _MARKS_TO_SET_THE_NORM else sample.texts
@@ -80,7 +87,7 @@ class Screen:
             (ends[0], ends[1]) if ends else None,
         )
 
-    def examine(self, texts: Sequence[str]) -> list[Screened]:
+    def examine(self, texts: Sequence[Text]) -> list[Screened]:
         """Screen cleaned essays, each independently of the others."""
         trimmings = [Trimming(text) for text in texts]
         unsettled = trimmings
@@ -88,7 +95,7 @@ class Screen:
         while unsettled:
             essays = iter(unsettled)
             for block in _blocks([each.text for each in unsettled], _LETTERS_PER_BLOCK):
-                wording = _wording(tuple(block), self.language)
+                wording = Wording(tuple(block), self.language)
                 findings = self._first_findings(wording)
                 for row in range(len(block)):
                     next(essays).apply(findings.get(row), wording, row)
@@ -153,7 +160,7 @@ class Screen:
                 yield row, Flag("language", message, holds=True)
 
 
-def _blocks(texts: Sequence[str], letters: int) -> Iterator[Sequence[str]]:
+def _blocks(texts: Sequence[Text], letters: int) -> Iterator[Sequence[Text]]:
     start = size = 0
     for end, text in enumerate(texts, 1):
         size += len(text) + 100

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
-from anchormark.essays.cleaning import clean
 from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.language import main_language
 from anchormark.essays.scale import Scale, tidy_mark
 from anchormark.essays.scale_inference import infer_scale
-from anchormark.marks.choices import Choices, chosen_for
-from anchormark.marks.screening import Screen
-from anchormark.methods.protocol import Floats, Task
+from anchormark.essays.text import Text
+from anchormark.methods.protocol import Task
+from anchormark.scoring.choices import Choices, chosen_for
+from anchormark.screening import Screen
 
 FEWEST_MARKS = 5
 _FEWEST_EXEMPLARS = 3
@@ -103,16 +105,17 @@ def _on_prompt(
     marks = np.nan_to_num(np.column_stack(list(positions.values())), nan=-1)
     has_mark = marks.max(axis=1) >= 0
     needed = has_mark | [essay.id in judged for essay in essays]
-    texts = ["" if essay.problem else essay.cleaned for essay in essays]
+    language = main_language(sorted((e.text for e in essays if not e.problem), key=_digest))
+    texts = [Text.of("") if essay.problem else essay.read_as(language) for essay in essays]
 
     # A hash of the text gives an order that looks random and owes nothing to the file's.
     def shuffled(row: int) -> tuple[bytes, list[float], str]:
-        return hashlib.sha256(texts[row].encode()).digest(), marks[row].tolist(), essays[row].id
+        return _digest(texts[row]), marks[row].tolist(), essays[row].id
 
     rows = np.array(sorted((row for row, text in enumerate(texts) if text), key=shuffled), int)
     if not len(rows):
         raise AnchormarkError(f"{where}: no essay has any text. Name the right column with --text.")
-    prompt_text = clean(chosen_for(prompt, "", choices.prompt_texts) or "")
+    prompt_text = Text.of(chosen_for(prompt, "", choices.prompt_texts) or "", language)
     marked_texts = [texts[row] for row in rows[has_mark[rows]]]
     screen = Screen.learn([texts[row] for row in rows], prompt_text, marked_texts)
     rows = rows[needed[rows] | (np.cumsum(~needed[rows]) <= MOST_UNMARKED)]
@@ -140,6 +143,10 @@ def _on_prompt(
         marked = replace(task, positions=own, levels=levels, judgements=judgements)
         evidence.append(Evidence(marked, trait, scale, screen, ids))
     return evidence
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="replace")).digest()
 
 
 def _scale(essays: list[Essay], trait: str, choices: Choices) -> Scale | None:

@@ -1,0 +1,1 @@
+"""The record of what people did, and the one function that assesses it."""

@@ -1,0 +1,14 @@
+"""Something that a person should know about an essay."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    code: str
+    """A stable name for programs, such as `empty`."""
+    message: str
+    holds: bool = False
+    """Whether the model's mark is withheld until a person has looked."""
+    shared: bool = False
+    """True if it is about the model, so that every essay on the prompt has it."""

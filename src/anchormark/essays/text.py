@@ -1,0 +1,128 @@
+"""An essay as it is read: cleaned, tokenised once, and tied to the words that the student typed."""
+
+import re
+import sys
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anchormark.essays import segmenting
+from anchormark.essays.cleaning import Edit, clean, edited
+
+Reading = TypeVar("Reading")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
+_LINE_AFTER_A_STOP = re.compile(r"""(?<=[.!?:。"'”’)])[^\S\n]*\n""")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Text(str):
+    """The string itself is the cleaned line that methods read.
+
+    `tokens`, `token_spans` and `sentences` are of that line. `left_out` and `paragraphs` are of
+    `original`, and `locate` leads from the one to the other.
+    """
+
+    original: str
+    language: str
+    left_out: tuple[Span, ...]
+    readings: dict[Hashable, Any]
+    """What `read_once` has worked out. It lasts as long as the essay does."""
+
+    @classmethod
+    def of(cls, original: str, language: str = "en", left_out: Iterable[Span] = ()) -> "Text":
+        spans = _merged(left_out)
+        text = cls(clean(_blanked(original, spans), language))
+        text.original, text.language, text.left_out, text.readings = original, language, spans, {}
+        return text
+
+    def without(self, spans: Iterable[Span]) -> "Text":
+        """The same essay, less some stretches of the original."""
+        left_out = _merged([*self.left_out, *spans])
+        return (
+            self if left_out == self.left_out else Text.of(self.original, self.language, left_out)
+        )
+
+    def locate(self, start: int, end: int) -> Span:
+        """Where a stretch of the cleaned line, which is not empty, stands in the original."""
+        return Span(int(self._origins[0, start]), int(self._origins[1, end - 1]))
+
+    @cached_property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(map(sys.intern, segmenting.tokens(self)))
+
+    @cached_property
+    def token_spans(self) -> list[Span]:
+        return self._spans_of(self.tokens)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return self._spans_of(segmenting.sentences(self, self.language))
+
+    @cached_property
+    def paragraphs(self) -> list[Span]:
+        """Set apart by blank lines or, where there are none, by a line break after a stop."""
+        kept = _blanked(self.original, self.left_out)
+        divider = _BLANK_LINE if _BLANK_LINE.search(kept.strip()) else _LINE_AFTER_A_STOP
+        spans, start = [], 0
+        for end in [*(gap.end() for gap in divider.finditer(kept)), len(kept)]:
+            if (part := kept[start:end]).strip():
+                spans.append(Span(end - len(part.lstrip()), start + len(part.rstrip())))
+            start = end
+        return spans
+
+    def _spans_of(self, pieces: Iterable[str]) -> list[Span]:
+        spans, end = [], 0
+        for piece in pieces:
+            start = self.index(piece, end)
+            spans.append(Span(start, end := start + len(piece)))
+        return spans
+
+    @cached_property
+    def _origins(self) -> NDArray[np.int32]:
+        """For each cleaned character, where its source starts and ends in the original."""
+        origins = np.arange(len(self.original), dtype=np.int32) + np.array([[0], [1]], np.int32)
+
+        def follow(edits: list[Edit]) -> None:
+            nonlocal origins
+            parts: list[NDArray[np.int32]] = []
+            done = 0
+            for start, end, replacement in edits:
+                source = np.array([[origins[0, start]], [origins[1, end - 1]]])
+                parts += origins[:, done:start], source.repeat(len(replacement), axis=1)
+                done = end
+            origins = np.hstack([*parts, origins[:, done:]])
+
+        clean(_blanked(self.original, self.left_out), self.language, follow)
+        return origins
+
+
+def read_once(
+    texts: Sequence[Text], kind: Hashable, read: Callable[[list[Text]], Iterable[Reading]]
+) -> list[Reading]:
+    """Each text's reading of one kind. `read` is given, together, only those that lack it."""
+    if unread := [text for text in texts if kind not in text.readings]:
+        for text, reading in zip(unread, read(unread), strict=True):
+            text.readings[kind] = reading
+    return [text.readings[kind] for text in texts]
+
+
+def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(end, merged[-1].end))
+        else:
+            merged.append(Span(start, end))
+    return tuple(merged)
+
+
+def _blanked(original: str, spans: Sequence[Span]) -> str:
+    """Spaces take the stretches' places, so that every offset still holds."""
+    return edited(original, [(start, end, " " * (end - start)) for start, end in spans])

@@ -1,0 +1,1 @@
+"""What a person should look at: welfare, copies, slips and moderation."""

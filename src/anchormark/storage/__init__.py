@@ -1,0 +1,1 @@
+"""Model files and workspaces: their explicit schemas, and their migrations."""
