@@ -8,7 +8,7 @@ place, the one whose mark would say most about the others is taken.
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection as Ids
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,19 +17,15 @@ from numpy.typing import NDArray
 from anchormark.arrays import Floats
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.scale import tidy_mark
-from anchormark.marks.agreement import LEAST_AGREEMENT
+from anchormark.marks.advice import FEWEST_MARKS
 from anchormark.marks.result import Result
-from anchormark.marks.standard import Standard
 from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised
 from anchormark.scoring.choices import Choices
-from anchormark.scoring.evidence import FEWEST_MARKS
 from anchormark.scoring.learning import learn
 from anchormark.scoring.scorer import Scorer
 
-USUAL_MARKS = 25
 MOST_SUGGESTED = 1000
-_AMPLE_MARKS = 100
 _MOST_CANDIDATES = 5000
 _RIVALS = 8
 # This holds an essay because no marks are near it, so it is just what should be suggested.
@@ -136,32 +132,6 @@ def learn_so_far(collection: Collection, choices: Choices) -> Scorer:
         return essay if marks == essay.marks else replace(essay, marks=marks)
 
     return learn(replace(collection, essays=tuple(map(usable, collection.essays))), choices)
-
-
-def advice(standards: Iterable[Standard | None]) -> str:
-    """Whether more marks will help, going by the weakest trait and the usual learning curve."""
-    standards = list(standards)
-    agreements = [own.agreement for own in standards if own and own.agreement]
-    if not all(own and own.scale for own in standards):
-        return (
-            f"The model gives no marks until you have given {FEWEST_MARKS}, not all the same. "
-            f"About {USUAL_MARKS} work well."
-        )
-    if len(agreements) < len(standards):
-        return "Mark a few more without seeing the model's marks, so that it can be checked."
-    count = min(len(own.anchors) for own in standards if own)
-    if any(own.marked_slice for own in standards if own):
-        return "More marking will help: your marks so far come mostly from one part of the class."
-    if not all(agreement.trusted for agreement in agreements):
-        hope = (
-            "More marks should help." if count < 2 * USUAL_MARKS else "It may not suit this task."
-        )
-        return f"The model does not yet agree with you well enough to give marks. {hope}"
-    if count < USUAL_MARKS:
-        return f"More marking will help: the model usually gains most up to about {USUAL_MARKS}."
-    if count < _AMPLE_MARKS and min(agreement.low for agreement in agreements) < LEAST_AGREEMENT:
-        return "More marks would help a little, and make the agreement more certain."
-    return "More marks would add little. Your time is now better spent on the doubtful essays."
 
 
 def has_a_place(result: Result) -> bool:

@@ -19,7 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from anchormark.assignment.suggestions import MOST_SUGGESTED, advice, learn_so_far, suggest
+    from anchormark.assignment.suggestions import MOST_SUGGESTED, learn_so_far, suggest
+    from anchormark.marks.advice import advice
 
     if not 1 <= arguments.n <= MOST_SUGGESTED:
         raise AnchormarkError(f"-n is {arguments.n}. Give a number from 1 to {MOST_SUGGESTED:,}.")

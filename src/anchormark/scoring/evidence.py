@@ -13,11 +13,11 @@ from anchormark.essays.language import main_language
 from anchormark.essays.scale import Scale, tidy_mark
 from anchormark.essays.scale_inference import infer_scale
 from anchormark.essays.text import Text
+from anchormark.marks.advice import FEWEST_MARKS
 from anchormark.methods.protocol import Task
 from anchormark.scoring.choices import Choices, chosen_for
 from anchormark.screening import Screen
 
-FEWEST_MARKS = 5
 _FEWEST_EXEMPLARS = 3
 _FEWEST_TO_BORROW_FOR = 10
 """A borrowed standard marks on a curve, which would spread even two like essays over the scale."""

@@ -6,15 +6,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import stdtr
 
-from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.scale import Scale
-from anchormark.marks.agreement import Agreement
-from anchormark.marks.narrow_sample import narrow_slice
+from anchormark.marks.fitting import fit_standard
 from anchormark.marks.reasons import learn_trends, measure_sample
-from anchormark.marks.standard import NORMAL_REACH, Anchor, Standard, error_and_reach
-from anchormark.methods.protocol import Fit, Task
+from anchormark.methods.protocol import Task
 from anchormark.methods.registry import method_named
 from anchormark.scoring.choices import Choices
 from anchormark.scoring.evidence import Evidence, gather
@@ -22,10 +19,6 @@ from anchormark.scoring.scorer import Scorer
 
 _REVERSED_CORRELATION = -0.5
 _REVERSED_BY_LUCK = 0.005
-# Without marks there are no errors to measure, so these are typical ones: in standard deviations
-# of an order, and as a share of a scale whose standard is borrowed from related prompts.
-_ORDER_ERROR = 0.6
-_BORROWED_ERROR = 0.2
 
 
 def checked_evidence(collection: Collection, choices: Choices) -> tuple[list[Evidence], list[Task]]:
@@ -54,7 +47,11 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
         own = [index for index, each in enumerate(evidence) if each.task.prompt == prompt]
         measured = measure_sample(task)
         for index, estimates in zip(own, fit.model.estimates(task.texts, own).T, strict=True):
-            standard = _standard(evidence[index], fit, index, estimates, choices)
+            each = evidence[index]
+            scale = each.scale if len(each.task.marked) or choices.related else None
+            standard = fit_standard(
+                each.task, each.trait, scale, each.ids, fit, index, estimates, choices.swayed
+            )
             trends = learn_trends(evidence[index].task, measured, estimates)
             standards.append(replace(standard, trends=trends))
     screens = {each.task.prompt: each.screen for each in evidence}
@@ -95,48 +92,3 @@ def _reversed(scale: Scale) -> Scale:
     if scale.labels:
         return Scale.of_labels(scale.labels[::-1])
     return Scale(scale.best, scale.worst, scale.step)
-
-
-def _standard(
-    evidence: Evidence, fit: Fit, index: int, estimates: Floats, choices: Choices
-) -> Standard:
-    task, scale = evidence.task, evidence.scale
-    if scale is None or not (len(task.marked) or choices.related):
-        return Standard(task.prompt, evidence.trait, None, (), None, _ORDER_ERROR, 0.0)
-    if not len(task.marked):
-        error = _BORROWED_ERROR * (scale.levels - 1)
-        return Standard(task.prompt, evidence.trait, scale, (), None, error, NORMAL_REACH * error)
-    held_out = fit.held_out[index]
-    anchors = tuple(
-        Anchor(
-            evidence.ids[row],
-            float(task.positions[row]),
-            round(float(estimate), 6),
-            None if np.isnan(held_out[row]) else float(held_out[row]),
-        )
-        for row, estimate in zip(task.marked, estimates[task.marked], strict=True)
-    )
-    checked = [
-        (anchor.position, min(max(anchor.held_out, 0), scale.levels - 1))
-        for anchor in anchors
-        if anchor.held_out is not None and anchor.id not in choices.swayed
-    ]
-    marks = [scale.nearest(position) for position, _ in checked]
-    agreement = Agreement.between(marks, [scale.nearest(e) for _, e in checked], fit.checked_by)
-    errors = [mark - estimate for mark, (_, estimate) in zip(marks, checked, strict=True)]
-    unaided = fit.unaided[index] if fit.unaided else np.array([len(t) for t in task.texts], float)
-    marked_slice = narrow_slice(task.positions, unaided, scale)
-    # Marks that sit beside the wrong essays look like a middle slice too.
-    if marked_slice == "middle" and not (agreement and agreement.trusted):
-        marked_slice = None
-    error, reach = error_and_reach(errors)
-    return Standard(
-        task.prompt,
-        evidence.trait,
-        scale,
-        anchors,
-        agreement,
-        error,
-        reach,
-        marked_slice=marked_slice,
-    )

@@ -4,10 +4,9 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
 from anchormark import __version__
-from anchormark.assignment.suggestions import advice
 from anchormark.essays.header_names import person_in
+from anchormark.marks.advice import FEWEST_MARKS, advice
 from anchormark.marks.agreement import LEAST_AGREEMENT, Agreement
-from anchormark.scoring.evidence import FEWEST_MARKS
 from anchormark.web.anonymity import paragraphs_without_name
 from anchormark.web.state import PLAIN_TRAIT
 from anchormark.web.uploads import MOST_BYTES, MOST_ESSAYS

@@ -8,8 +8,8 @@ from fastapi import Depends, HTTPException, Request
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import RedirectResponse, Response
 
-from anchormark.assignment.suggestions import USUAL_MARKS
 from anchormark.essays.collection import Essay
+from anchormark.marks.advice import USUAL_MARKS
 from anchormark.web.assignment import Assignment
 from anchormark.web.learner import Learner
 from anchormark.web.rendering import render

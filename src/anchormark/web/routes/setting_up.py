@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.reading import Columns
-from anchormark.scoring.evidence import FEWEST_MARKS
+from anchormark.marks.advice import FEWEST_MARKS
 from anchormark.web.setup_form import SetupForm
 from anchormark.web.uploads import read_upload
 from anchormark.web.visit import Form, InAssignment, Posted, Visit
