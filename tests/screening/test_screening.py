@@ -1,7 +1,6 @@
 """The guards, on the example class. All other essays here are model-written."""
 
 import zipfile
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -82,11 +81,6 @@ def test_only_the_off_topic_essay_of_the_example_class_is_held(screen):
         (HONEST + " Clubs would finish later too, so lunch could be shorter." * 10, "repeated"),
         (f"{HONEST} {with_every_eighth_word_changed(HONEST)}", "repeated"),
         (f"{example.PROMPT} {HONEST}", "copied-prompt"),
-        (f"{HONEST} {RARE_WORDS}", "word-list"),
-        (f"{HONEST} {'sdfg hjkl qwrt zxcv bnmk plkj wxyz ghjk dfgh rtyp'}", "word-list"),
-        (f"{HONEST} {VOLCANO}", "unrelated"),
-        (f"{VOLCANO} {HONEST}", "unrelated"),
-        (HONEST.replace("If school", f"{VOLCANO} If school"), "unrelated"),
     ],
 )
 def test_padding_earns_nothing_and_is_pointed_out(scorer, text, code):
@@ -97,53 +91,22 @@ def test_padding_earns_nothing_and_is_pointed_out(scorer, text, code):
     assert padded.mark == honest.mark
 
 
-def test_the_flag_says_how_much_was_left_out_and_where(screen):
+@pytest.mark.parametrize("place", [0, HONEST.index("If school"), len(HONEST)])
+def test_a_doubtful_passage_counts_and_holds_the_mark_that_it_decides(scorer, place):
+    text = f"{HONEST[:place]} {VOLCANO} {HONEST[place:]}"
+    (result,) = scorer.score([text])
+    assert (result.source, codes(result)) == ("held", ["unrelated"])
+    assert [text[start:end] for start, end in result.flags[0].spans] == [VOLCANO]
+    assert result.estimate == pytest.approx(1 + scorer.model.estimate([Text.of(text)], 0)[0], 1e-3)
+    (own,) = scorer.mark(collection_of([text], [1]))["mark"]
+    assert (own.estimate, own.flags) == (result.estimate, ())
+
+
+def test_a_person_counts_a_doubtful_passage_or_leaves_it_out(screen):
     (found,) = screen.examine(read([f"{HONEST} {VOLCANO}"]))
-    assert found.text == HONEST
-    assert found.flags[0].message == (
-        '31 words ("A volcano erupts when magma rises ...") seem to be on another subject, and '
-        "were not counted"
-    )
-
-
-def test_a_story_that_fills_an_essay_counts_if_it_keeps_to_the_subject(screen):
-    frame = (
-        "I think the school day should start later, because students need more sleep. {} That is "
-        "why school should start later, so students can sleep."
-    )
-    story = (
-        "Last winter my brother fell asleep on his bike. He rode into a hedge, and the farmer had "
-        "to pull him out of the hedge. The bike was bent, so my brother pushed the bike home "
-        "through the snow. He was late anyway, and so tired that he slept through his test."
-    )
-    lecture = f"{VOLCANO} Ash from the cone can bury a town under rock in a single eruption."
-    told, padded = screen.examine(read([frame.format(story), frame.format(lecture)]))
-    assert (told.flags, codes(padded)) == ((), ["padded"])
-
-
-def test_a_doubtful_cut_sends_the_essay_up_the_review_list(scorer):
-    results = scorer.score([f"{HONEST} {VOLCANO}", HONEST, f"{HONEST} {HONEST}"])
-    assert 1 > results[0].review > results[1].review == results[2].review
-
-
-@pytest.mark.parametrize(
-    ("uncut", "error", "source"),
-    [(2.0, 0.5, "held"), (2.0, 1.0, "model"), (1.4, 0.1, "model")],
-    ids=["sways the mark", "within the usual error", "same mark"],
-)
-def test_an_unsure_cut_is_left_to_a_person_if_it_matters(scorer, monkeypatch, uncut, error, source):
-    def estimate(_, texts, task):
-        return np.array([uncut if "his birthday" in text else 1.2 for text in texts])
-
-    monkeypatch.setattr(type(scorer.model), "estimate", estimate)
-    scorer = replace(scorer, standards=(replace(scorer.standard(), error=error),))
-    (result,) = scorer.score([ESSAYS["028"].text])
-    assert (result.source, codes(result)) == (source, ["unrelated"])
-    # The example's scale starts at 1. The marker's own essay is always read as it was learnt.
-    assert result.estimate == (1 + uncut if source == "held" else 2.2)
-    (own,) = scorer.mark(collection_of([ESSAYS["028"].text], [1]))["mark"]
-    assert (own.estimate, own.flags) == (1 + uncut, ())
-    assert result.flags[0].message.endswith("whether they count") == (source == "held")
+    counted, left_out = found.decided(count=True), found.decided(count=False)
+    assert (counted.text, counted.flags, counted.doubts) == (f"{HONEST} {VOLCANO}", (), ())
+    assert (left_out.text, codes(left_out), left_out.doubts) == (HONEST, ["left-out"], ())
 
 
 @pytest.mark.parametrize(
@@ -156,7 +119,7 @@ def test_an_unsure_cut_is_left_to_a_person_if_it_matters(scorer, monkeypatch, un
         (shuffled(HONEST.lower().replace(".", "").replace(",", "")), "word-order"),
         (BEES, "off-topic"),
         (example.PROMPT, "padded"),
-        (f"{HONEST[:145]} {RARE_WORDS}", "padded"),
+        (f"{HONEST[:145]} {RARE_WORDS}", "word-list"),
         ("Yes.", "too-short"),
         (" ".join(TEXTS[:12]), "too-long"),
         (
@@ -209,17 +172,7 @@ def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
     pasted = [f"{VOLCANO} {text}" for text in TEXTS if 80 < len(text.split()) < 140]
     assert len(pasted) >= 8
     found = Screen.learn(read([*TEXTS, *pasted]), Text.of(""), TEXTS[:marked]).examine(read(pasted))
-    assert not any("magma" in each.text and not each.held for each in found)
-
-
-def test_a_marked_essay_is_learnt_with_a_passage_that_may_be_honest():
-    marks = [mark or ("2" if id == "009" else None) for id, mark in zip(ESSAYS, MARKS, strict=True)]
-    scorer = fit(TEXTS, marks, ids=list(ESSAYS), scale=example.SCALE, preset="fast")
-    (found,) = scorer.screen([ESSAYS["009"]], "")
-    (anchor,) = (anchor for anchor in scorer.standard().anchors if anchor.id == "009")
-    whole, cut = scorer.model.estimate([found.uncut, found.text], 0)
-    assert anchor.estimate == pytest.approx(whole, abs=1e-5)
-    assert whole - cut > 0.1
+    assert not any("magma" in each.decided(count=False).text and not each.held for each in found)
 
 
 def test_a_heading_that_the_whole_class_shares_is_no_reason_to_distrust_it():
@@ -260,7 +213,7 @@ def test_repeats_are_cut_in_a_script_without_spaces():
     essay = "我认为学校应该晚一点上课。学生早上很累，不能认真学习。如果多睡一个小时，成绩会更好。"
     others = ["学校应该晚一点上课，因为学生需要睡觉。", "我不同意晚上课。学生放学以后还要学习。"]
     found = Screen.learn(read([essay, *others]), Text.of("")).examine(read([essay, essay * 3]))
-    assert [each.text for each in found] == [essay, essay]
+    assert [each.text for each in found] == [Text.of(essay)] * 2
     assert [codes(each) for each in found] == [[], ["repeated"]]
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from anchormark.essays.text import Span
+
 
 @dataclass(frozen=True, slots=True)
 class Flag:
@@ -12,3 +14,5 @@ class Flag:
     """Whether the model's mark is withheld until a person has looked."""
     shared: bool = False
     """True if it is about the model, so that every essay on the prompt has it."""
+    spans: tuple[Span, ...] = ()
+    """The words that it is about, as offsets into the essay as it was handed in."""

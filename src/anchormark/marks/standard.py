@@ -14,11 +14,9 @@ from anchormark.marks.agreement import Agreement
 from anchormark.marks.narrow_sample import Slice
 from anchormark.marks.reasons import Trend
 from anchormark.marks.result import Result
-from anchormark.screening.findings import DOUBTFUL_CUTS
 
 COVERAGE = 0.9
 NORMAL_REACH = 1.645
-REVIEW_AFTER_A_CUT = 0.96
 _MOST_FOR_A_CLOSE_CALL = 0.93
 _ROUNDING_VARIANCE = 1 / 12
 _SLICE_WORDS = {
@@ -102,8 +100,6 @@ class Standard:
         if any(flag.holds for flag in flags):
             return Result(None, estimate, low, high, "held", flags, review=1.0)
         review = min(self._chance_of_another_mark(position, scale), _MOST_FOR_A_CLOSE_CALL)
-        if any(flag.code in DOUBTFUL_CUTS for flag in flags):
-            review = REVIEW_AFTER_A_CUT
         return Result(scale.mark(level), estimate, low, high, "model", flags, review)
 
     def chance_better(self, first: float, second: float) -> float:

@@ -121,7 +121,7 @@ def _on_prompt(
     rows = rows[needed[rows] | (np.cumsum(~needed[rows]) <= MOST_UNMARKED)]
     screened = screen.examine([texts[row] for row in rows])
     kept = [
-        (row, found.once_marked.text if needed[row] else found.text)
+        (row, found.text)
         for row, found in zip(rows, screened, strict=True)
         if needed[row] or not found.held
     ] or [(row, found.text) for row, found in zip(rows, screened, strict=True)]

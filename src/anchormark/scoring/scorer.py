@@ -126,11 +126,7 @@ class Scorer:
         essays = collection.essays
         explained = {trait: list(map(Explanation, own)) for trait, own in results.items()}
         for prompt, rows, screened in self._screened_batches(essays, "Explaining"):
-            texts = [
-                (found.once_marked if any(essays[row].marks.values()) else found).text
-                for row, found in zip(rows, screened, strict=True)
-            ]
-            measured = measure(texts, self.screens[prompt].language)
+            measured = measure([found.text for found in screened], self.screens[prompt].language)
             for standard in self.standards:
                 if standard.prompt == prompt and standard.trait in results:
                     ladder, own = Ladder(standard), explained[standard.trait]
@@ -170,7 +166,7 @@ class Scorer:
             yield prompt, rows, self.screen([essays[row] for row in rows], prompt)
 
     def _estimates(self, screened: list[Screened], tasks: list[int]) -> list[dict[str, float]]:
-        texts = [text for found in screened for text in (found.text, found.uncut) if text]
+        texts = [text for found in screened for text in (found.text, found.without_doubts) if text]
         if not texts:
             return [{} for _ in tasks]
         # Rounded, as sums of floats differ in their last bits with the size of the batch.
@@ -194,14 +190,11 @@ class Scorer:
 
 
 def _placed(found: Screened, estimate_of: dict[str, float], standard: Standard) -> _Placed:
-    """A person decides on a passage that may be honest, if it weighs more than a usual error."""
-    position, scale = estimate_of.get(found.text), standard.scale
-    if found.uncut and scale and position is not None:
-        uncut = estimate_of[found.uncut]
-        sways = scale.nearest(uncut) != scale.nearest(position)
-        if sways and abs(uncut - position) > standard.error:
-            return uncut, found.undecided_flags
-    return position, found.flags
+    """The estimate is of the whole text. A person decides on a doubtful passage that lifts it."""
+    position, scale, lower = estimate_of.get(found.text), standard.scale, False
+    if found.without_doubts and scale and position is not None:
+        lower = scale.nearest(estimate_of[found.without_doubts]) < scale.nearest(position)
+    return position, found.flags_if(lower_without_doubts=lower)
 
 
 def _with_own_mark(result: Result, essay: Essay, column: str, standard: Standard) -> Result:

@@ -10,13 +10,13 @@ from anchormark.essays.language import language_name, language_of
 from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span, Text
 from anchormark.screening import copying, prose
-from anchormark.screening.findings import Cut, Screened, Trimming, hold
+from anchormark.screening.findings import DOUBTFUL, Cut, Screened, Trimming, hold
 from anchormark.screening.pool import Comparison, Pool
 from anchormark.screening.topic import Topic
 from anchormark.screening.unrelated import oddness_limit, unrelated
 from anchormark.screening.wording import Mask, Wording
 
-__all__ = ["Screen", "Screened"]
+__all__ = ["DOUBTFUL", "Screen", "Screened"]
 
 _LETTERS_TO_TELL_LANGUAGE = 80
 _WORDS_TO_TRUST_THE_DETECTOR = 20
@@ -25,7 +25,7 @@ _KNOWN_IN_GIBBERISH = 0.4
 _WORDS_IN_A_SHORT_ANSWER, _MISSPELT_TERMS = 70, 4
 _MOST_POOL_LETTERS = 1_200_000
 _MOST_LETTERS_PER_ESSAY = 20_000
-_SUSPECT, _SURE = 1.3, 2.0
+_SUSPECT = 1.3
 _MARKS_TO_SET_THE_NORM, _FEWEST_READ = 20, 10
 _LETTERS_PER_BLOCK = 400_000
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
@@ -135,8 +135,7 @@ class Screen:
         yield from held(self.topic.missed_by(comparison), "off-topic")
         oddness, passage = unrelated(comparison, self.topic)
         odd = (oddness >= self.oddness_limit) & (wording.total(passage) > 0)
-        for row in np.flatnonzero(odd).tolist():
-            yield row, Cut("unrelated", passage, oddness[row] >= self.oddness_limit + _SURE)
+        yield from cut(passage & odd[wording.essay], "unrelated")
         if not short_answers:
             yield from held(prose.too_showy(comparison, self.showy_rate), "rare-words")
         if self.marked_lengths:

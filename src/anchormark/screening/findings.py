@@ -1,11 +1,11 @@
-"""What the screen's checks do to an essay, and how each is put to the marker."""
+"""What the screen found in an essay, and how each finding is put to the marker."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from anchormark.essays.flag import Flag
 from anchormark.essays.segmenting import words
-from anchormark.essays.text import Text
+from anchormark.essays.text import Span, Text
 from anchormark.screening.wording import Mask, Wording
 
 _HOLDS = {
@@ -25,10 +25,9 @@ _CUTS = {
     "jumbled": "do not seem to form sentences",
     "unrelated": "seem to be on another subject",
 }
-DOUBTFUL_CUTS = ("word-list", "jumbled", "unrelated")
-"""These are sometimes honest writing."""
-_MOST_IN_DOUBT = 0.4
-_LEFT_OUT, _UNDECIDED = ", and were not counted", ", and the mark turns on whether they count"
+DOUBTFUL = ("word-list", "jumbled", "unrelated")
+"""The codes of the passages that a person may count or leave out."""
+_FACTS = ("empty", "unreadable")
 _MOST_CUTS = 6
 _LETTERS_QUOTED = 40
 
@@ -36,31 +35,35 @@ _LETTERS_QUOTED = 40
 @dataclass(frozen=True, slots=True)
 class Screened:
     text: Text
-    """What the method reads. It is empty only if the essay was."""
+    """What counts: the essay, less what is certainly not the student's own writing."""
     flags: tuple[Flag, ...] = ()
-    uncut: Text | None = None
-    """If a passage was cut on middling evidence, the text with that passage in it."""
+    """What was left out, and any reason to hold the essay whatever its mark."""
+    doubts: tuple[Flag, ...] = ()
+    """Passages that may be padding. They count, and are mentioned only if they decide the mark."""
+    without_doubts: Text | None = None
+    """`text` less those passages, if there are any."""
 
     @property
     def held(self) -> bool:
         return any(flag.holds for flag in self.flags)
 
-    @property
-    def once_marked(self) -> "Screened":
-        """A person has read the whole essay, so a passage that may be honest stays in."""
-        if not self.uncut:
-            return self
-        return Screened(self.uncut, tuple(flag for flag in self.flags if flag.code != "unrelated"))
+    def flags_if(self, *, lower_without_doubts: bool) -> tuple[Flag, ...]:
+        """Where the doubtful passages decide the mark, they hold the essay."""
+        return (*self.flags, *self.doubts) if lower_without_doubts else self.flags
+
+    def decided(self, *, count: bool) -> "Screened":
+        """After a person has said whether the doubtful passages count."""
+        if count or self.without_doubts is None:
+            return Screened(self.text, self.flags)
+        spans = tuple(sorted(span for doubt in self.doubts for span in doubt.spans))
+        message = f"You chose not to count {_quoted(self.text, spans)}"
+        return Screened(self.without_doubts, (*self.flags, Flag("left-out", message, spans=spans)))
 
     @property
-    def undecided_flags(self) -> list[Flag]:
-        """The flags, were a person to decide between `text` and `uncut`."""
-        return [
-            Flag(flag.code, flag.message.removesuffix(_LEFT_OUT) + _UNDECIDED, holds=True)
-            if flag.code == "unrelated"
-            else flag
-            for flag in self.flags
-        ]
+    def once_marked(self) -> "Screened":
+        """A person has read the essay, so no guess about it is worth telling."""
+        flags = (flag for flag in self.flags if not flag.holds or flag.code in _FACTS)
+        return Screened(self.text, tuple(replace(flag, holds=False) for flag in flags))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +71,6 @@ class Cut:
     code: str
     words: Mask
     """Among all the words of the batch."""
-    sure: bool = True
 
 
 def hold(code: str) -> Flag:
@@ -79,40 +81,43 @@ class Trimming:
     """One essay, as the screen cuts it down."""
 
     def __init__(self, text: Text) -> None:
-        self.text = text
+        self.text = self._whole = text
         self.settled = False
-        self._cuts: list[tuple[str, list[str]]] = []
+        self._cuts: list[tuple[str, list[Span]]] = []
         self._hold: Flag | None = None
-        self._uncut: Text | None = None
 
     def apply(self, finding: Flag | Cut | None, wording: Wording, row: int) -> None:
         if not isinstance(finding, Cut):
             self.settled, self._hold = True, finding
             return
-        kept, passages = wording.split(row, finding.words)
-        cuts = [*self._cuts, (finding.code, passages)]
-        in_doubt = sum(len(p) for code, cut in cuts if code in DOUBTFUL_CUTS for p in cut)
-        # An unsure cut of any size is judged by what it does to the mark.
-        too_much = finding.sure and in_doubt > _MOST_IN_DOUBT * (in_doubt + len(kept))
-        if not kept or too_much or len(cuts) > _MOST_CUTS:
-            message = f"{_HOLDS['padded']}: {_described(finding.code, passages)}"
-            self.settled, self._hold = True, Flag("padded", message, holds=True)
+        spans = wording.spans(row, finding.words)
+        kept = self.text.without(spans)
+        if not kept or len(self._cuts) >= _MOST_CUTS:
+            message = f"{_HOLDS['padded']}: {_quoted(self.text, spans)} {_CUTS[finding.code]}"
+            self.settled, self._hold = True, Flag("padded", message, True, spans=tuple(spans))
         else:
-            self._uncut = self._uncut or (None if finding.sure else self.text)
-            self.text, self._cuts = kept, cuts
+            self.text = kept
+            self._cuts.append((finding.code, spans))
 
     def screened(self) -> Screened:
-        by_code: defaultdict[str, list[str]] = defaultdict(list)
-        for code, passages in self._cuts:
-            by_code[code] += passages
-        flags = [
-            Flag(code, _described(code, passages) + _LEFT_OUT) for code, passages in by_code.items()
-        ]
-        return Screened(self.text, (*filter(None, [self._hold]), *flags), self._uncut)
+        by_code: defaultdict[str, tuple[Span, ...]] = defaultdict(tuple)
+        for code, cut in self._cuts:
+            by_code[code] += tuple(cut)
+        text, flags, doubts = self._whole, [self._hold] if self._hold else [], []
+        for code, spans in by_code.items():
+            said = f"{_quoted(text, spans)} {_CUTS[code]}, and "
+            if code in DOUBTFUL:
+                said += "the mark turns on whether they count"
+                doubts.append(Flag(code, said, holds=True, spans=spans))
+            else:
+                flags.append(Flag(code, said + "were not counted", spans=spans))
+                text = text.without(spans)
+        return Screened(text, tuple(flags), tuple(doubts), self.text if doubts else None)
 
 
-def _described(code: str, passages: list[str]) -> str:
+def _quoted(text: Text, spans: tuple[Span, ...] | list[Span]) -> str:
+    passages = [" ".join(text.original[start:end].split()) for start, end in spans]
     longest = max(passages, key=len)
     if len(longest) > _LETTERS_QUOTED:
         longest = longest[:_LETTERS_QUOTED].rsplit(" ", 1)[0] + " ..."
-    return f'{len(words(" ".join(passages)))} words ("{longest}") {_CUTS[code]}'
+    return f'{len(words(" ".join(passages)))} words ("{longest}")'

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from anchormark.arrays import Floats
 from anchormark.essays.segmenting import SENTENCE_ENDS, is_word
-from anchormark.essays.text import Text
+from anchormark.essays.text import Span, Text
 from anchormark.representations.lexicon import lexicon
 from anchormark.representations.tokenised import Tokenised
 from anchormark.representations.word_hashes import MIXER, hashes_of
@@ -104,8 +104,8 @@ class Wording:
             found[end - 1 - before[first:end][::-1].argmin() : end] = True
         return found
 
-    def split(self, essay: int, dropped: Mask) -> tuple[Text, list[str]]:
-        """An essay without some of its words, and the passages that were cut."""
+    def spans(self, essay: int, dropped: Mask) -> list[Span]:
+        """Where some of an essay's words stand in its original."""
         text, batch = self.texts[essay], self._batch
         own = slice(self.starts[essay], self.starts[essay] + self.lengths[essay])
         first = np.searchsorted(batch.essay, essay)
@@ -115,7 +115,7 @@ class Wording:
         cuts = [_cut_between(text, *word_offsets[word - 1 : word + 1]) for word in changes]
         parts = list(zip([0, *cuts], [*cuts, len(text)], strict=True))
         parts = parts[1 - int(dropped[own][0]) :: 2]
-        return text.without(text.locate(*p) for p in parts), [text[a:b].strip() for a, b in parts]
+        return [text.locate(start + (text[start] == " "), end) for start, end in parts]
 
 
 def _cut_between(text: str, previous: int, word: int) -> int:
