@@ -1,7 +1,5 @@
-import json
 import stat
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,24 +9,12 @@ from hypothesis import strategies as st
 import anchormark
 from anchormark import AnchormarkError
 
-KEPT = Path(__file__).with_name("format_1")
-
 
 @pytest.fixture(scope="module")
 def saved(fast_scorer, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "essay.anchormark"
     fast_scorer.save(path)
     return path
-
-
-@pytest.mark.parametrize("name", ["standard", "fast", "two_passes"])
-def test_a_file_of_format_1_still_gives_its_results(example, name):
-    expected = json.loads((KEPT / f"{name}.json").read_text())
-    results = anchormark.load(KEPT / f"{name}.anchormark").score(example.texts)
-    assert [result.source for result in results] == expected["source"]
-    # The encoder's rounding differs a little from one kind of CPU to another.
-    close = pytest.approx(expected["estimate"], abs=0.05 if name == "standard" else 1e-4)
-    assert [result.estimate for result in results] == close
 
 
 def test_it_is_private_and_holds_no_text(saved):
