@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,14 @@ from numpy.typing import NDArray
 from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.text import Text
+
+
+class Rating(NamedTuple):
+    """One person's mark for the essay in one row of a task."""
+
+    row: int
+    marker: str
+    position: float
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,11 @@ class Task:
     """Indices into `texts`: the better essay, then the worse."""
     marks_in_all: int = 0
     """Before any were set aside for a trial, so that each trial reads the essays the same way."""
+    ratings: Sequence[Rating] = ()
+    """Every mark with its marker, if they are named. `positions` then holds each essay's mean.
+
+    The ratings of an essay whose position is NaN are ignored, so a trial need only hide that.
+    """
 
     @property
     def marked(self) -> NDArray[np.intp]:
@@ -78,6 +91,19 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True)
+class Markers:
+    """How one task's markers differ, in steps of the scale."""
+
+    names: tuple[str, ...]
+    severity: Floats
+    """How far below the markers' mean each one marks. Adding it to a mark moderates the mark."""
+    covariance: Floats
+    """Of the severities. It is wide where a marker's essays may simply be better or weaker."""
+    scatter: Floats
+    """The standard deviation of each one's marks about their own standard: low is consistent."""
+
+
+@dataclass(frozen=True)
 class Fit:
     model: Model
     held_out: list[Floats]
@@ -86,6 +112,12 @@ class Fit:
     """How `held_out` was made, for the summary."""
     unaided: Sequence[Floats] = ()
     """Per task and essay, a score that used no mark, if the method has a better one than length."""
+    held_out_gaps: Sequence[Floats] = ()
+    """Per task and judgement, the better essay's estimate less the worse one's, made without it."""
+    strays: Sequence[NDArray[np.intp]] = ()
+    """Per task, the rows with a mark so far from the rest that it was not learnt from."""
+    markers: Sequence[Markers | None] = ()
+    """Per task, None unless it has ratings by several. Estimates are on their mean standard."""
 
 
 class Method(Protocol):
