@@ -57,7 +57,7 @@ ABLATIONS = {
 @cache
 def represented(texts, with_encoder):
     language = main_language(texts)
-    encoder = encoder_for(language, max(SIZES)) if with_encoder else None
+    encoder = encoder_for(language) if with_encoder else None
     return represent(texts, Recipe(language, tuple(prior_coefficients()), encoder))
 
 

@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numpy as np
 
 import anchormark
-from anchormark.representations import encoder
+from anchormark.representations import token_states
 from anchormark.representations.cache import cached_in
 from anchormark.representations.torch_encoder import TorchEncoder
 from benchmarks.corpora import asap
@@ -33,7 +33,7 @@ def compared(unit, device, count, folder):
     anchormark.fit(given, marks, scale=unit.scale).save(folder / "model")
     expected = anchormark.load(folder / "model").score(texts)
     scorer = anchormark.load(folder / "model", device=device)
-    with cached_in(folder), patch.object(encoder, "_runtime", cache(TorchEncoder)):
+    with cached_in(folder), patch.object(token_states, "_runtime", cache(TorchEncoder)):
         scorer.score(given[:1])  # Loads the encoder.
         started = time.perf_counter()
         pairs = list(zip(expected, scorer.score(texts), strict=True))

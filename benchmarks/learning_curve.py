@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from anchormark.methods.protocol import Settings
 from anchormark.methods.refnet.learner import Learner
-from anchormark.representations.encoder import essay_vectors
+from anchormark.representations.encoder import piece_vectors
 from anchormark.representations.encoder_files import spec_of
 from benchmarks.accuracy.systems import stretched_ridge
 from benchmarks.papers import dong_zhang, refnet
@@ -41,7 +41,9 @@ def minilm_spec():
 
 def minilm_ridge(tasks):
     def embedded(texts):
-        vectors = essay_vectors(texts, minilm_spec()).astype(float)
+        vectors = np.concatenate(
+            piece_vectors([[text] for text in texts], minilm_spec()), dtype=float
+        )
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     ridges = [stretched_ridge(embedded(task.texts), task.positions) for task in tasks]

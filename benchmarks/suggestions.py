@@ -36,7 +36,7 @@ def parser_for(description):
 
 
 def represented(texts, preset):
-    encoder = encoder_for("en", max(SIZES)) if preset == "standard" else None
+    encoder = encoder_for("en") if preset == "standard" else None
     return represent(texts, Recipe("en", tuple(prior_coefficients()), encoder))
 
 

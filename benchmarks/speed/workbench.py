@@ -101,9 +101,8 @@ class Workbench:
 
     def prepare_encoders(self):
         """A download happens once on a machine, so it is not timed."""
-        for language, marks in (("en", 0), ("en", 2000), ("de", 0)):
-            spec = encoder_for(language, marks)
-            prepared_folder(spec)
+        for language in ("en", "de"):
+            prepared_folder(encoder_for(language))
 
     def model(self, preset):
         path = self.folder / f"{preset}.anchormark"

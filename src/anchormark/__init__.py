@@ -1,5 +1,6 @@
 """Mark a few essays; Anchormark marks the rest, shows why, and says which need a person."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
     from anchormark.scoring.scorer import load as load
 
 __version__ = "0.1.0"
+
+# These libraries report to their makers unless told not to, and look only once, as they load.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", HF_XET_TELEMETRY_ENABLED="0"
+)
 
 # Each name is imported on first use, so that `import anchormark` and `--help` are instant.
 _HOMES = {

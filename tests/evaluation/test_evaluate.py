@@ -128,15 +128,6 @@ def test_a_small_group_is_marked_and_fails_only_when_chance_cannot_explain_it():
         assert verdicts(evaluation)["Difference by group"] == verdict
 
 
-def test_folds_and_the_curve_read_the_essays_as_the_full_fit_does(monkeypatch):
-    asked = set()
-    monkeypatch.setattr(
-        "anchormark.methods.referee.encoder_for", lambda language, marks: asked.add(marks)
-    )
-    assert evaluate(CLASS, folds=3).sections[0].curve.measured
-    assert asked == {24}
-
-
 def test_the_curve_rises_with_marks_and_ends_at_the_headline_figure():
     evaluation = evaluate(TEXTS, MARKS, preset="fast")
     curve = evaluation.sections[0].curve

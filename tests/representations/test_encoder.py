@@ -12,11 +12,13 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import anchormark
 from anchormark import AnchormarkError
-from anchormark.representations import cache, encoder, encoder_files
-from anchormark.representations.encoder import essay_vectors, piece_vectors
+from anchormark.essays.text import Text
+from anchormark.representations import cache, encoder_files
+from anchormark.representations import token_states as reading
+from anchormark.representations.encoder import encode, piece_vectors
 from anchormark.representations.encoder_files import checked_folder, spec_of
 from anchormark.representations.encoder_spec import ENGLISH
-from anchormark.representations.onnx_encoder import OnnxEncoder
+from anchormark.representations.token_states import token_states
 from anchormark.representations.torch_encoder import TorchEncoder
 
 WORDS = ["<s>", "<pad>", "</s>", "<unk>", "the", "school", "day", "should", "start", "later", "."]
@@ -52,6 +54,21 @@ def tiny(tmp_path, monkeypatch):
     return make
 
 
+def essay_vectors(texts, spec):
+    return np.array([essay.vector for essay in encode(list(map(Text.of, texts)), spec)])
+
+
+def means(essays, spec):
+    return [np.array([piece.mean for piece in read]) for read in token_states(essays, spec)]
+
+
+def tokens_by_transformers(spec, ids):
+    model = transformers.AutoModel.from_pretrained(spec.repository)
+    with torch.inference_mode():
+        read = model(torch.tensor([[0, *ids, 2]]), output_hidden_states=True)
+    return read.hidden_states[spec.layers[0]][0, 1:-1].numpy()
+
+
 def by_transformers(spec, texts):
     folder = checked_folder(spec)
     model = transformers.AutoModel.from_pretrained(folder)
@@ -80,7 +97,7 @@ def test_each_family_matches_transformers(tiny, family, int8):
 
 
 def test_the_standard_encoder_matches_transformers_on_essays(example):
-    texts = [text[:400] for text in example.intended][:6]
+    texts = [Text.of(text[:400]) for text in example.intended][:6]
     found, expected = essay_vectors(texts, ENGLISH).astype(float), by_transformers(ENGLISH, texts)
     assert relative_error(found, expected) < 0.06
     # What tells essays apart is far smaller than what they share, and must survive too.
@@ -96,18 +113,20 @@ def test_sentences_read_in_one_call_do_not_see_each_other(tiny):
 
 
 @pytest.mark.parametrize("quick", [False, True])
-def test_batches_as_on_a_graphics_card_match_the_cpu(tiny, quick):
+def test_batches_as_on_a_graphics_card_match_the_cpu(tiny, quick, monkeypatch):
     spec = replace(tiny(), first_uses=quick, pools_early=quick)
     essays = [TEXTS[:2], TEXTS[2:], TEXTS[1:2]]
     batched = TorchEncoder(spec, "cpu")
     batched.essays_per_batch = 2
-    for found, expected in zip(batched.encode(essays), piece_vectors(essays, spec), strict=True):
+    on_the_cpu = piece_vectors(essays, spec)
+    monkeypatch.setattr(reading, "_runtime", lambda spec, device: batched)
+    for found, expected in zip(means(essays, spec), on_the_cpu, strict=True):
         assert relative_error(found, expected) < 0.03
 
 
-@pytest.mark.parametrize("runtime", [OnnxEncoder, lambda spec: TorchEncoder(spec, "cpu")])
-def test_repeated_tokens_are_context_for_the_first_layer_alone(tiny, runtime):
-    spec = replace(tiny(), layers=(3,), first_uses=True)
+@pytest.mark.parametrize("int8", [True, False])
+def test_repeated_tokens_are_context_for_the_first_layer_alone(tiny, int8):
+    spec = replace(tiny(), layers=(3,), first_uses=True, int8=int8)
     text = "the school day . the day should start . the school later"
     model = transformers.AutoModel.from_pretrained(spec.repository)
     tokens = [0, *map(WORDS.index, text.split()), 2]
@@ -115,7 +134,7 @@ def test_repeated_tokens_are_context_for_the_first_layer_alone(tiny, runtime):
         states = model(torch.tensor([tokens]), output_hidden_states=True).hidden_states[1]
         states = states[:, sorted(map(tokens.index, set(tokens)))]
         expected = model.encoder.layer[2](model.encoder.layer[1](states)).mean(1).numpy()
-    assert relative_error(next(runtime(spec).encode([[text]])), expected) < 0.03
+    assert relative_error(means([[text]], spec)[0], expected) < 0.03
     assert relative_error(by_transformers(spec, [text]), expected) > 0.1
 
 
@@ -137,15 +156,37 @@ def test_the_end_of_a_long_essay_is_read(tiny):
 
 
 def test_a_vector_is_the_same_alone_and_in_company(tiny):
-    runtime = OnnxEncoder(tiny())
-    together = list(runtime.encode([[text] for text in TEXTS]))
-    assert np.array_equal(together[1], next(runtime.encode([[TEXTS[1]]])))
+    spec = tiny()
+    assert np.array_equal(means([[text] for text in TEXTS], spec)[1], means([[TEXTS[1]]], spec)[0])
+
+
+def test_token_states_come_with_their_offsets(tiny):
+    spec, text = tiny(), " start  the day."
+    [[read]] = token_states([[text]], spec)
+    assert [text[start:end] for start, end in read.offsets] == ["start", "the", "day", "."]
+    assert relative_error(read.states, tokens_by_transformers(spec, [8, 4, 6, 10])) < 0.03
+    spans = [(0, 1), (3, 9), (12, 15)]
+    assert np.allclose(read.pooled(spans), [np.zeros(32), read.states[:2].mean(0), read.states[2]])
+
+
+def test_sentences_are_pooled_in_the_essay_s_pass_and_windows_end_with_them(tiny):
+    spec = tiny()  # A window has room for 30 tokens, so for two of these sentences.
+    ids = [[3, *[word] * 10, 10] for word in (5, 6, 9)]
+    text = Text.of(" ".join("The" + f" {WORDS[sentence[1]]}" * 10 + "." for sentence in ids))
+    first, last = (tokens_by_transformers(spec, part) for part in (ids[0] + ids[1], ids[2]))
+    expected = np.array([first[:12].mean(0), first[12:].mean(0), last.mean(0)])
+    assert relative_error(encode([text], spec)[0].sentences, expected) < 0.03
+
+
+def test_an_empty_text_has_a_vector_and_no_sentences(tiny):
+    [essay] = encode([Text.of("")], tiny())
+    assert np.isfinite(essay.vector).all() and essay.sentences.shape == (0, 32)
 
 
 def test_the_cache_is_private_textless_and_spares_the_encoder(tiny, tmp_path, monkeypatch):
     spec = tiny()
     first = essay_vectors(TEXTS, spec)
-    monkeypatch.setattr(encoder, "_runtime", None)
+    monkeypatch.setattr(reading, "_runtime", None)
     assert np.array_equal(essay_vectors(TEXTS, spec), first)
     [file] = (tmp_path / "cache").iterdir()
     assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]
@@ -193,9 +234,10 @@ def test_a_failed_download_is_announced_and_has_a_remedy(tiny, monkeypatch, caps
 
 def test_a_prepared_encoder_needs_neither_the_hub_nor_its_files(tiny, tmp_path):
     spec = tiny()
-    first = essay_vectors(TEXTS, spec)
+    first = means([TEXTS], spec)
+    reading._runtime.cache_clear()
     shutil.rmtree(tmp_path / "roberta")
-    assert np.array_equal(next(OnnxEncoder(spec).encode([TEXTS[:1]]))[0], first[0])
+    assert np.array_equal(means([TEXTS], spec), first)
 
 
 @pytest.mark.parametrize("family", ["bert", "electra"])

@@ -1,75 +1,95 @@
-"""Essays as a pretrained encoder's mean token vectors, through the cache."""
+"""What one pass of a pretrained encoder makes of each essay, through the cache."""
 
 import json
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from functools import cache as remembered
-from typing import Protocol
+from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from anchormark.essays.text import Text, read_once
 from anchormark.progress import track
-from anchormark.pytorch import require_torch
 from anchormark.representations import cache
 from anchormark.representations.encoder_spec import EncoderSpec
+from anchormark.representations.token_states import Piece, TokenStates, read_through
 
 Vectors = NDArray[np.float16]
+Essay = TypeVar("Essay")
 _ENTRIES_PER_SAVE = 64
-_INT8_VERSION = 1
-"""Part of each cache key: raise it if the built-in runtime's arithmetic changes."""
+_ENTRY_VERSION = 2
+"""Part of each cache key: raise it if a runtime's arithmetic or an entry's layout changes."""
 
 
-class _Runtime(Protocol):
-    def encode(self, essays: Iterable[Sequence[str]]) -> Generator[Vectors, None, None]: ...
+@dataclass(frozen=True)
+class Encoded:
+    vector: Vectors
+    """The mean state of the whole essay."""
+    sentences: Vectors
+    """The mean state of each of `Text.sentences`, read in its context."""
 
 
-@remembered
-def _runtime(spec: EncoderSpec, device: str) -> _Runtime:
-    if spec.int8 and device == "cpu":
-        from anchormark.representations.onnx_encoder import OnnxEncoder
+def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> list[Encoded]:
+    """Each essay is read once, however often it is asked for."""
 
-        return OnnxEncoder(spec)
-    require_torch(f"The encoder {spec.repository} on {device}", "transformers")
-    from anchormark.representations.torch_encoder import TorchEncoder
+    def pieces(text: Text) -> list[Piece]:
+        return [(text, [start for start, _ in text.sentences] if spec.whole_sentences else [])]
 
-    return TorchEncoder(spec, device)
+    def entry(text: Text, read: list[TokenStates]) -> Vectors:
+        return np.vstack([read[0].mean, read[0].pooled(text.sentences)]).astype(np.float16)
+
+    def unpacked(text: Text, values: Vectors) -> Encoded:
+        rows = values.reshape(1 + len(text.sentences), -1)
+        return Encoded(rows[0], rows[1:])
+
+    def read_all(unread: list[Text]) -> list[Encoded]:
+        names = [json.dumps({"text": text, "sentences": text.sentences}) for text in unread]
+        return list(map(unpacked, unread, _cached(unread, names, pieces, entry, spec, device)))
+
+    return read_once(texts, (spec, device), read_all)
+
+
+def essay_vectors(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> Vectors:
+    return np.array([essay.vector for essay in encode(texts, spec, device)])
 
 
 def piece_vectors(
     essays: Sequence[Sequence[str]], spec: EncoderSpec, device: str = "cpu"
 ) -> list[Vectors]:
-    """For each essay, given as one or more pieces such as sentences, a vector per piece."""
-    arithmetic = _INT8_VERSION if spec.int8 and device == "cpu" else device.partition(":")[0]
-    recipe = (arithmetic, spec.repository, spec.revision, *spec.layers, spec.window)
-    named = repr(recipe) + " first uses" * spec.first_uses + " early" * spec.pools_early
-    keys = [cache.key_of(named, json.dumps(list(pieces))) for pieces in essays]
+    """For each essay, given as pieces such as sentences, the mean state of each, read by itself."""
+    entries = _cached(
+        essays,
+        [json.dumps(list(pieces)) for pieces in essays],
+        lambda pieces: [(piece, ()) for piece in pieces],
+        lambda _, read: np.array([piece.mean for piece in read], np.float16),
+        spec,
+        device,
+    )
+    return [entry.reshape(len(pieces), -1) for pieces, entry in zip(essays, entries, strict=True)]
+
+
+def _cached(
+    essays: Sequence[Essay],
+    names: Sequence[str],
+    pieces_of: Callable[[Essay], list[Piece]],
+    entry_of: Callable[[Essay, list[TokenStates]], Vectors],
+    spec: EncoderSpec,
+    device: str,
+) -> list[Vectors]:
+    """Each essay's entry, flat. Essays that share a name share an entry."""
+    recipe = repr((_ENTRY_VERSION, device.partition(":")[0], spec))
+    keys = [cache.key_of(recipe, name) for name in names]
     found = cache.fetch(keys)
-    missing = {key: pieces for key, pieces in zip(keys, essays, strict=True) if key not in found}
-    if missing:
-        found |= _encode_and_store(missing, _runtime(spec, device))
-    return [
-        np.frombuffer(found[key], np.float16).reshape(len(pieces), -1)
-        for key, pieces in zip(keys, essays, strict=True)
-    ]
-
-
-def _encode_and_store(
-    essays: Mapping[bytes, Sequence[str]], runtime: _Runtime
-) -> dict[bytes, bytes]:
-    entries: dict[bytes, bytes] = {}
-    unsaved: dict[bytes, bytes] = {}
-    try:
-        with closing(runtime.encode(essays.values())) as encoded:
-            for key, vectors in zip(essays, track(encoded, "Reading", len(essays)), strict=True):
-                entries[key] = unsaved[key] = vectors.tobytes()
-                if len(unsaved) >= _ENTRIES_PER_SAVE:
-                    cache.store(unsaved)
-                    unsaved = {}
-    finally:
-        cache.store(unsaved)
-    return entries
-
-
-def essay_vectors(texts: Sequence[str], spec: EncoderSpec, device: str = "cpu") -> Vectors:
-    return np.concatenate(piece_vectors([[text] for text in texts], spec, device))
+    if missing := {key: essay for key, essay in zip(keys, essays, strict=True) if key not in found}:
+        unsaved: dict[bytes, bytes] = {}
+        try:
+            with closing(read_through(missing.values(), pieces_of, entry_of, spec, device)) as read:
+                for key, entry in zip(missing, track(read, "Reading", len(missing)), strict=True):
+                    found[key] = unsaved[key] = entry.tobytes()
+                    if len(unsaved) >= _ENTRIES_PER_SAVE:
+                        cache.store(unsaved)
+                        unsaved = {}
+        finally:
+            cache.store(unsaved)
+    return [np.frombuffer(found[key], np.float16) for key in keys]

@@ -12,7 +12,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.progress import announce
 from anchormark.representations.encoder_spec import ENGLISH, EncoderSpec
 
-_GRAPH_VERSION = 3
+_GRAPH_VERSION = 4
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
@@ -85,6 +85,7 @@ def spec_of(name: str) -> EncoderSpec:
         -(-(folder / _FILES[-1]).stat().st_size // 10**6),
         checksum,
         int8=has_graph,
+        whole_sentences=True,
     )
 
 

@@ -92,46 +92,36 @@ class _Graph:
         output = self.dense(self.neurons(states, name), f"{name}.output.dense")
         return self.add_and_normalise(output, states, f"{name}.output")
 
-    def pooled(self, states: str) -> str:
-        return self.node("MatMul", "pooling", states)
-
-    def pooled_feed_forward(self, states: str, name: str) -> str:
-        """In full precision, as rounding errors in a mean have no other tokens to cancel with."""
+    def unnormalised_feed_forward(self, states: str, name: str) -> str:
+        """In full precision, as the models that call for it were fitted."""
         matrix, bias = (self.weight(f"{name}.output.dense.{part}") for part in ("weight", "bias"))
-        output = self.node(
-            "MatMul", self.pooled(self.neurons(states, name)), self.constant(matrix.T)
-        )
-        return self.node("Sum", output, self.constant(bias), self.pooled(states))
+        output = self.node("MatMul", self.neurons(states, name), self.constant(matrix.T))
+        return self.node("Sum", output, self.constant(bias), states)
 
 
 def build_graph(folder: Path, spec: EncoderSpec, destination: Path) -> None:
-    """Write a graph whose outputs are each window's mean state after each of the spec's layers."""
+    """Write a graph whose outputs are the kept tokens' states after each of the spec's layers."""
     graph = _Graph(folder)
     context, bias = graph.embeddings(), "attention_bias"
     states, among_kept = (
         graph.node("Gather", context, "kept", axis=1),
         graph.node("Gather", bias, "kept", axis=3),
     )
-    means = {}
+    after = {}
     for layer in range(1, max(spec.layers) + 1):
         name = f"layer.{layer - 1}"
-        states = graph.attend(states, context, bias, name)
-        if spec.pools_early and layer == max(spec.layers):
-            means[layer] = graph.pooled_feed_forward(states, name)
-        else:
-            states = graph.feed_forward(states, name)
-            context, bias = states, among_kept
-            if layer in spec.layers:
-                means[layer] = graph.pooled(states)
+        early = spec.pools_early and layer == max(spec.layers)
+        feed_forward = graph.unnormalised_feed_forward if early else graph.feed_forward
+        states = after[layer] = feed_forward(graph.attend(states, context, bias, name), name)
+        context, bias = states, among_kept
     declare = helper.make_tensor_value_info
     inputs = [
         declare("tokens", TensorProto.INT64, [1, "length"]),
         declare("positions", TensorProto.INT64, [1, "length"]),
         declare("kept", TensorProto.INT64, ["kept"]),
         declare("attention_bias", TensorProto.FLOAT, [1, 1, "kept", "length"]),
-        declare("pooling", TensorProto.FLOAT, ["windows", "kept"]),
     ]
-    outputs = [declare(means[layer], TensorProto.FLOAT, None) for layer in spec.layers]
+    outputs = [declare(after[layer], TensorProto.FLOAT, None) for layer in spec.layers]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],

@@ -17,16 +17,12 @@ class EncoderSpec:
     """Of the weights, checked before they are first used."""
     int8: bool = True
     """Whether the built-in runtime has a graph for it. If not, it needs PyTorch."""
+    whole_sentences: bool = False
+    """Whether an essay's windows end where its sentences do."""
     first_uses: bool = False
-    """Whether a token that the text has already used serves only as the first layer's context.
-
-    About half of an essay's tokens are repeats, so this reads twice as deep in the same time.
-    """
+    """Only in format 1: a repeated token serves as nothing but the first layer's context."""
     pools_early: bool = False
-    """Whether the last layer is read before its closing normalisation.
-
-    Its largest product is then linear in the mean, so it is done once, not for every token.
-    """
+    """Only in format 1: the last layer is read before its closing normalisation."""
 
 
 # Apache 2.0. RefNet's sentence vectors come from its penultimate layer.
@@ -47,9 +43,8 @@ ENGLISH = EncoderSpec(
     window=128,
     megabytes=333,
     sha256="2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
+    whole_sentences=True,
 )
-_QUICK_ENGLISH = replace(ENGLISH, first_uses=True, pools_early=True)
-_MOST_MARKS_FOR_QUICK = 200  # It takes many marks to learn from what the repeats add.
 
 # Apache 2.0.
 MULTILINGUAL = EncoderSpec(
@@ -59,10 +54,21 @@ MULTILINGUAL = EncoderSpec(
     window=128,
     megabytes=480,
     sha256="eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    whole_sentences=True,
 )
 
+# Apache 2.0. Its last layer is trained to give what a sentence means.
+ENGLISH_MEANING = EncoderSpec(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    (6,),
+    window=128,
+    megabytes=92,
+    sha256="53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    whole_sentences=True,
+)
+MULTILINGUAL_MEANING = replace(MULTILINGUAL, layers=(12,))
 
-def encoder_for(language: str, marks: int) -> EncoderSpec:
-    if language != "en":
-        return MULTILINGUAL
-    return _QUICK_ENGLISH if marks <= _MOST_MARKS_FOR_QUICK else ENGLISH
+
+def encoder_for(language: str) -> EncoderSpec:
+    return ENGLISH if language == "en" else MULTILINGUAL

@@ -52,8 +52,7 @@ def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Fea
     )
     vectors = np.empty((len(texts), 0), np.float16)
     if spec := recipe.encoder:
-        encode = partial(essay_vectors, spec=spec, device=device)
-        vectors = np.array(read_once(texts, (spec, device), encode))
+        vectors = essay_vectors(texts, spec, device)
     trigrams = csr_array((len(texts), 0), dtype=np.float32)
     if recipe.trigrams:
         trigrams = _sparse(texts, letter_trigrams)

@@ -1,8 +1,8 @@
 """Runs any hub encoder with PyTorch: on a graphics card, or where ONNX has no graph for it."""
 
-from collections.abc import Generator, Iterable, Sequence
+import threading
+from collections.abc import Sequence
 from contextlib import ExitStack
-from itertools import islice
 
 import numpy as np
 import torch
@@ -24,7 +24,7 @@ class TorchEncoder:
         self._device, self._layers = device_named(device), spec.layers
         on_card = self._device.type == "cuda"
         # On a CPU, batches gain nothing and would let an essay's last bits depend on the others.
-        self.essays_per_batch = 1024 if on_card else 1
+        self.essays_per_batch = 128 if on_card else 1
         self._windows_per_call = _TOKENS_PER_CALL // spec.window
         folder = checked_folder(spec)
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
@@ -41,32 +41,22 @@ class TorchEncoder:
             ).to(self._device)
         except (ValueError, OSError) as error:
             raise AnchormarkError(
-                f"Cannot run the encoder {spec.repository}: {error} Choose another with --encoder."
+                f"Cannot run the encoder {spec.repository}: {error} Choose another.", "encoder"
             ) from error
         if spec.pools_early:
             self._model.encoder.layer[-1].output.LayerNorm = torch.nn.Identity()
-        self._windows = Windows(folder, spec)
+        self.windows = Windows(folder, spec)
         self._later_layers = self._model.encoder.layer[1:] if spec.first_uses else []
+        self._turn = threading.Lock()  # PyTorch has threads of its own, and hooks are shared.
 
-    def encode(self, essays: Iterable[Sequence[str]]) -> Generator[NDArray[np.float16], None, None]:
-        remaining = iter(essays)
-        while batch := list(islice(remaining, self.essays_per_batch)):
-            means = self._means([piece for pieces in batch for piece in pieces])
-            yield from np.split(means, np.cumsum([len(pieces) for pieces in batch])[:-1])
+    def states(self, windows: list[Window]) -> list[NDArray[np.float32]]:
+        step = self._windows_per_call
+        with self._turn:
+            calls = [self._call(windows[at : at + step]) for at in range(0, len(windows), step)]
+        return [states for call in calls for states in call]
 
     @torch.inference_mode()
-    def _means(self, pieces: list[str]) -> NDArray[np.float16]:
-        windowed = [self._windows.of(piece) for piece in pieces]
-        windows = [window for windows in windowed for window in windows]
-        step = self._windows_per_call
-        sums = np.concatenate(
-            [self._sums(windows[at : at + step]) for at in range(0, len(windows), step)]
-        )
-        starts = np.cumsum([0, *map(len, windowed)])[:-1]
-        tokens = np.add.reduceat([window.kept.sum() for window in windows], starts)
-        return (np.add.reduceat(sums, starts) / tokens[:, None]).astype(np.float16)
-
-    def _sums(self, windows: list[Window]) -> NDArray[np.float32]:
+    def _call(self, windows: list[Window]) -> list[NDArray[np.float32]]:
         padded = self._padded([window.tokens for window in windows], -1)
         real, kept = padded >= 0, self._padded([window.kept for window in windows], 0)
         tokens = padded.where(real, self._model.config.pad_token_id or 0)
@@ -82,7 +72,7 @@ class TorchEncoder:
                 input_ids=tokens, attention_mask=real.long(), output_hidden_states=True
             )
         states = torch.cat([output.hidden_states[layer] for layer in self._layers], dim=-1)
-        return (states.float() * kept[..., None]).sum(dim=1).cpu().numpy()
+        return np.split(states[kept].float().cpu().numpy(), kept.sum(1).cumsum(0).tolist()[:-1])
 
     def _padded(self, rows: Sequence[NDArray[np.generic]], filler: int) -> torch.Tensor:
         return pad_sequence([torch.from_numpy(row) for row in rows], True, filler).to(self._device)

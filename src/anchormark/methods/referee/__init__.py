@@ -52,7 +52,7 @@ def restore(state: State, settings: Settings) -> Referee:
 def _recipe(traits: Sequence[Task], settings: Settings) -> Recipe:
     language = traits[0].language
     marks = max(task.marks_in_all or len(task.marked) for task in traits)
-    encoder = encoder_for(language, marks) if settings.preset == "standard" else None
+    encoder = encoder_for(language) if settings.preset == "standard" else None
     if settings.encoder:
         encoder = spec_of(settings.encoder)
     # Most languages inflect more than English, and many marks can learn from the parts of words.
