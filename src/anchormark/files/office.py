@@ -25,6 +25,27 @@ _WORDS_BESIDE_A_PHOTO = 15
 
 
 def word_text(name: str, data: bytes) -> str:
+    root = _word_document(name, data)
+    pictured = any(root.find(f".//{{*}}{tag}") is not None for tag in ("blip", "imagedata"))
+    return _unless_photo(name, "".join(_word_pieces(root)), pictured)
+
+
+def word_rows(name: str, data: bytes) -> list[list[str]]:
+    """The cells in each row of a document's tables. A paragraph outside them is a row of one."""
+    rows = []
+    for block in _word_document(name, data).iterfind("{*}body/*"):
+        for row in block.findall("{*}tr") or [block]:
+            cells = []
+            for cell in row.findall("{*}tc") or [row]:
+                span = cell.find("{*}tcPr/{*}gridSpan")
+                width = "".join(span.attrib.values()) if span is not None else ""
+                text = "".join(_word_pieces(cell)).strip()
+                cells += [text] * (int(width) if width.isdecimal() and len(width) < 3 else 1)
+            rows.append(cells)
+    return rows
+
+
+def _word_document(name: str, data: bytes) -> Element:
     if data.startswith(zips.OLD_OFFICE_SIGNATURE):
         raise AnchormarkError(
             f"{name} is encrypted, or in Word's old format. Save it as .docx without a password."
@@ -42,8 +63,7 @@ def word_text(name: str, data: bytes) -> str:
         raise zips.damaged(name)
     if root.find(".//{*}altChunk") is not None:
         raise AnchormarkError(f"{name} has another file embedded in it. Save it again from Word.")
-    pictured = any(root.find(f".//{{*}}{tag}") is not None for tag in ("blip", "imagedata"))
-    return _unless_photo(name, "".join(_word_pieces(root)), pictured)
+    return root
 
 
 def open_document_text(name: str, data: bytes) -> str:
