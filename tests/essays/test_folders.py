@@ -120,7 +120,7 @@ def test_canvas(read):
     assert texts(collection) == {"12": BEES, "13": ANTS, "14": "", "anon_a1B2c": BEES}
     assert marks(collection) == {"12": "11", "13": "", "14": "", "anon_a1B2c": ""}
     assert marks(read(files, "name,mark\nPat Placeholder,3\n"))["12"] == "3"
-    with pytest.raises(AnchormarkError, match=r"'Essay 1 \(45\)' or 'Essay 2 \(46\)' with --mark"):
+    with pytest.raises(AnchormarkError, match=r"'Essay 1 \(45\)' or 'Essay 2 \(46\)'"):
         read(files, gradebook)
 
 
@@ -192,7 +192,7 @@ def test_models_earlier_marks_are_not_taken_for_the_markers(read):
 
 def test_documents_without_marks_say_how_to_give_them(tmp_path):
     (tmp_path / "pat.txt").write_text(BEES)
-    with pytest.raises(AnchormarkError, match=r"--marks FILE.*'pat'"):
+    with pytest.raises(AnchormarkError, match=r"from a table.*'pat'"):
         read_essays(tmp_path)
 
 

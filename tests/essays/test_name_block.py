@@ -1,8 +1,14 @@
 import pytest
 
-from anchormark.essays.name_block import without_name_block
+from anchormark.essays.intake import take_in
 
 BODY = "Bees are good for gardens.\n\nName: a word that I like."
+
+
+def without_name_block(text, own_names=()):
+    essay = take_in("1", text, "", own_names)
+    assert essay.original == text
+    return essay.text
 
 
 @pytest.mark.parametrize(

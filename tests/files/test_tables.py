@@ -196,7 +196,7 @@ def test_sheets_are_chosen_or_asked_for(tmp_path):
     workbook.copy_worksheet(sheet).title = "9B"
     workbook["9B"]["B4"] = 99
     workbook.save(path)
-    with pytest.raises(UnclearSheetError, match="'9A' or '9B' with --sheet"):
+    with pytest.raises(UnclearSheetError, match="'9A' or '9B'"):
         read_essays(path)
     assert triples(path, columns=Columns(sheet="9B"))[0][0] == "99"
 

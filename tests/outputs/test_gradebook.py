@@ -135,7 +135,7 @@ def test_checks_before_long_work(tmp_path):
     for arguments, message in [
         ((book, output, None), "--scale"),
         ((book, output, Scale(0, 20, inferred=True)), "--scale"),
-        ((book, output, stated), "several assignments.*--gradebook-column"),
+        ((book, output, stated), "several assignments"),
         ((book, output, stated, "Current Score"), "no assignment 'Current Score'"),
         ((book, book, stated, "Essay 1"), "also an input"),
         ((other, output, stated), "neither a Moodle"),

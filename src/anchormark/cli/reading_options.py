@@ -28,6 +28,14 @@ def add_reading_options(parser: ArgumentParser) -> None:
         help="the column that says which prompt an essay answers; each gets its own scale",
     )
     group.add_argument(
+        "--override",
+        metavar="COL",
+        action="append",
+        help="a column of final marks that teach the model nothing, such as penalties; one for "
+        "each mark column",
+    )
+    group.add_argument("--marker", metavar="COL", help="the column that says who gave each mark")
+    group.add_argument(
         "--marks",
         metavar="FILE",
         type=Path,
@@ -39,8 +47,17 @@ def add_reading_options(parser: ArgumentParser) -> None:
 def columns_from(arguments: Namespace) -> "Columns":
     from anchormark.essays.reading import Columns
 
-    marks = tuple(arguments.mark or ())
-    return Columns(arguments.id, arguments.text, marks, arguments.prompt, arguments.sheet)
+    scales = getattr(arguments, "scale", None) or ()
+    return Columns(
+        arguments.id,
+        arguments.text,
+        tuple(arguments.mark or ()),
+        arguments.prompt,
+        arguments.sheet,
+        tuple(arguments.override or ()),
+        arguments.marker,
+        tuple(label.strip() for scale in scales for label in scale.rpartition("=")[2].split(",")),
+    )
 
 
 def read_from(arguments: Namespace, path: Path, need_marks: bool = True) -> "Collection":

@@ -4,9 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from anchormark.essays.cleaning import edited
 from anchormark.essays.text import Span, Text
+
+
+class Rating(NamedTuple):
+    marker: str
+    trait: str
+    mark: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,15 @@ class Essay:
     """`Moodle`, `Canvas` or `Blackboard`, if the id is that system's own."""
     heading: tuple[Span, ...] = ()
     """The lines that give a name, class or date, which are not the essay."""
+    absent: bool = False
+    """The student is absent or excused, and gets no mark."""
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    """Final marks that teach the model nothing, by mark column. None is blank."""
+    corrections: frozenset[str] = frozenset()
+    """The mark columns in which its mark was given after seeing the model's."""
+    marker: str = ""
+    ratings: tuple[Rating, ...] = ()
+    """Where markers are named, every mark that any of them gave. `marks` has the first."""
     _read: dict[object, Text] = field(default_factory=dict, compare=False, repr=False)
     """Copies of the essay share it, so that giving it a mark does not have it read again."""
 

@@ -9,10 +9,12 @@ from typing import Literal
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
+from anchormark.essays.earlier_output import output_columns
+from anchormark.essays.no_mark import read_mark
 from anchormark.essays.scale import read_number, tidy_mark
 from anchormark.files.rows import Row, Table, cell_text, listed, plain, quoted
 
-Role = Literal["id", "text", "mark", "prompt"]
+Role = Literal["id", "text", "mark", "prompt", "override", "marker"]
 _LETTER_GRADE = re.compile(r"[A-FU][12]?[+*-]?", re.IGNORECASE)
 _EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d\d")
 _MISSING_NUMBERS = frozenset(["NA", "NaN", "nan", "NULL"])
@@ -30,15 +32,25 @@ class Columns:
     prompt: str | None = None
     sheet: str | None = None
     """Of a workbook that has several."""
+    overrides: tuple[str, ...] = ()
+    """One for each mark column, in the same order."""
+    marker: str | None = None
+    labels: tuple[str, ...] = ()
+    """Those of a stated scale. They are marks even if they read `EX` or `Absent`."""
 
 
 class UnclearColumnError(AnchormarkError):
     """A column is missing or has rivals. Carries what a form needs in order to ask."""
 
     def __init__(
-        self, message: str, role: Role, headers: Sequence[str], candidates: Sequence[str] = ()
+        self,
+        message: str,
+        role: Role,
+        headers: Sequence[str],
+        candidates: Sequence[str] = (),
+        setting: str = "",
     ) -> None:
-        super().__init__(message)
+        super().__init__(message, setting or role, candidates[0] if candidates else "")
         self.role = role
         self.headers = tuple(headers)
         self.candidates = tuple(candidates)
@@ -50,6 +62,8 @@ class Recogniser:
     def __init__(self, table: Table, sample: Sequence[Row], columns: Columns) -> None:
         self.table = table
         self.size = len(sample)
+        self.labels = columns.labels
+        self.outputs = output_columns(table, sample)
         self.notes: list[str] = []
         self.plain = [plain(re.sub(r" \(\d\)$", "", header)) for header in table.headers]
         self.values = [
@@ -64,9 +78,14 @@ class Recogniser:
             "id": [columns.id],
             "mark": list(dict.fromkeys(columns.marks)),
             "prompt": [columns.prompt],
+            "override": columns.overrides,
+            "marker": [columns.marker],
         }
         for role, headers in given.items():
             self.named[role] = [self._named(role, name) for name in headers if name is not None]
+        self._mark_names = given["mark"]
+        ours = {at for output in self.outputs.values() for at in output.beside.values()}
+        self.free = [at for at in self.free if at not in ours]
 
     def text(self) -> int:
         if self.named["text"]:
@@ -107,15 +126,38 @@ class Recogniser:
             if len(set(self.values[at])) > 1:
                 self.notes.append(
                     f"The column {quoted(self.table.headers[at])} seems to hold several prompts, "
-                    "but all essays were treated as one set. Name it with --prompt to mark each "
-                    "prompt on its own scale."
+                    "but all essays were treated as one set. Name it as the prompt column to mark "
+                    "each prompt on its own scale."
                 )
         return None
 
-    def marks(self, needed: bool) -> list[int]:
+    def marker(self) -> int | None:
+        if self.named["marker"]:
+            return self.named["marker"][0]
+        for at in self._called(names.MARKER):
+            if len(set(self.values[at])) > 1 and not self._holds_numbers(at):
+                self.notes.append(
+                    f"The column {quoted(self.table.headers[at])} seems to say who gave each mark, "
+                    "but all marks were taken as one marker's. Name it as the marker column to "
+                    "allow for severe and generous markers."
+                )
+        return None
+
+    def marks(self, needed: bool) -> dict[str, int]:
+        """Each trait's column."""
         if self.named["mark"]:
-            return self.named["mark"]
+            return {
+                name if name in self.outputs else self.table.headers[at]: at
+                for name, at in zip(self._mark_names, self.named["mark"], strict=True)
+                if name
+            }
+        if len(self.outputs) > 1:
+            return {trait: self._only("mark", [each.mark]) for trait, each in self.outputs.items()}
+        return {self.table.headers[at]: at for at in self._marks(needed)}
+
+    def _marks(self, needed: bool) -> list[int]:
         found = [at for at in self._called(names.MARK) if not self._holds_prose(at)]
+        found += [each.mark for each in self.outputs.values() if each.mark not in found]
         possible = [
             at
             for at in self.free
@@ -135,7 +177,7 @@ class Recogniser:
         elif len(found) > 1:
             self.notes.append(
                 f"No marks were taken, as they could be in {self._listed(found, 'or')}. "
-                "Name the column with --mark to keep your own marks."
+                "Name the mark column to keep your own marks."
             )
             return []
         return [self._only("mark", found)] if found else []
@@ -148,7 +190,8 @@ class Recogniser:
         return cell_text(float(cell)) if _EXPONENT.fullmatch(cell) else cell
 
     def _named(self, role: Role, header: str) -> int:
-        at = self.table.find(header)
+        is_trait = role == "mark" and header in self.outputs and header not in self.table.headers
+        at = self.outputs[header].mark if is_trait else self.table.find(header)
         if at is None:
             raise self._missing(role, f"has no column {quoted(header)}")
         if at not in self.free:
@@ -163,12 +206,12 @@ class Recogniser:
         return bool(values) and median(map(len, values)) >= _PROSE_CHARACTERS
 
     def _holds_numbers(self, at: int) -> bool:
-        values = [value for value in self.values[at] if value not in _MISSING_NUMBERS]
+        values = [v for v in self.values[at] if v not in _MISSING_NUMBERS and read_mark(v)[0]]
         numbers = [value for value in values if read_number(value) or _EXPONENT.fullmatch(value)]
         return 2 * len(numbers) > len(values)
 
     def _holds_marks(self, at: int) -> bool:
-        marks = [tidy_mark(value[:50]) for value in self.values[at]]
+        marks = [tidy_mark(value[:50]) for value in self.values[at] if read_mark(value)[0]]
         return self._is_numeric(at) or 2 * sum(
             bool(read_number(m) or _LETTER_GRADE.fullmatch(m)) for m in marks
         ) > len(marks)
@@ -181,7 +224,7 @@ class Recogniser:
             raise UnclearColumnError(
                 f"{self.table.name} seems to have no header row: it starts with "
                 f"{quoted(headers[texts[0]])}. Add a first row such as id,text,mark. If that is "
-                "the header, name the column with --text.",
+                "the header, name the text column.",
                 "text",
                 headers,
                 [headers[at] for at in texts],
@@ -192,7 +235,7 @@ class Recogniser:
             candidates = [self.table.headers[at] for at in found]
             raise UnclearColumnError(
                 f"{self.table.name}: the {role} column could be {self._listed(found, 'or')}. "
-                f"Name it with --{role}, such as --{role} {quoted(candidates[0])}.",
+                "Name the right one.",
                 role,
                 self.table.headers,
                 candidates,
@@ -202,10 +245,10 @@ class Recogniser:
 
     def _missing(self, role: Role, fault: str) -> UnclearColumnError:
         present = self._listed(range(len(self.table.headers)), "and")
-        other_way = ", or give a table of marks with --marks" if role == "mark" else ""
+        other_way = ", or give the marks in a separate table" if role == "mark" else ""
         return UnclearColumnError(
-            f"{self.table.name} {fault}. Its columns are {present}. Name the {role} column with "
-            f"--{role}{other_way}.",
+            f"{self.table.name} {fault}. Its columns are {present}. Name the {role} column"
+            f"{other_way}.",
             role,
             self.table.headers,
         )

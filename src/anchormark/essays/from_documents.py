@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 from anchormark.errors import AnchormarkError
 from anchormark.essays import name_block
 from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.intake import take_in
 from anchormark.essays.lms import Owner, lms_owners, name_in_receipt
 from anchormark.essays.owners import owners, without_version
-from anchormark.files import limits
 from anchormark.files.documents import PICTURES, document_text
 from anchormark.files.folders import Entry, entries_of
 from anchormark.files.rows import listed
@@ -27,9 +27,15 @@ _CHARACTERS_IN_A_COVER_NOTE = 250
 class _Document:
     path: PurePosixPath
     owner: Owner
-    text: str = ""
-    problem: str = ""
-    had_name_block: bool = False
+    essay: Essay
+
+    @property
+    def text(self) -> str:
+        return self.essay.text
+
+    @property
+    def problem(self) -> str:
+        return self.essay.problem
 
 
 def document_essays(source: Path, marks_file: Path | None) -> Collection:
@@ -59,7 +65,7 @@ def document_essays(source: Path, marks_file: Path | None) -> Collection:
     notes = [f"{name} was read as {kind}. Page headers and footers are left out."]
     if passed_over:
         notes.append(f"Not taken as essays: {listed(passed_over)}.")
-    if named := [d.path.name for documents in read for d in documents if d.had_name_block]:
+    if named := [d.path.name for documents in read for d in documents if d.essay.heading]:
         notes.append(name_block.NOTE.format(named[0]))
     return Collection(name, tuple(essays), (), tuple(notes))
 
@@ -83,23 +89,23 @@ def _read_all(files: list[tuple[Entry, Owner]]) -> list[_Document]:
 
 def _read(entry: Entry, owner: Owner, name: str) -> _Document:
     path = entry.path
+
+    def unread(problem: str, owner: Owner = owner) -> _Document:
+        return _Document(path, owner, Essay(owner.id, "", "", problem=problem.removesuffix(".")))
+
     if owner.part == "link":
-        return _Document(
-            path, owner, "", f"{path.name} is only a link. Ask for the essay as a file."
-        )
+        return unread(f"{path.name} is only a link. Ask for the essay as a file.")
+    own_names = [name or owner.name] if name or owner.name else [owner.id, path.stem]
     try:
         # Canvas repeats the assignment's title and the student's name above the essay's own div.
         wrapped = (owner.lms, owner.part) == ("Canvas", "typed")
         whole = document_text(entry, "body > div" if wrapped else "body")
-        limits.check_count(path.name, len(whole), limits.ESSAY_CHARACTERS, "characters")
+        if owner.part == "receipt":
+            problem = f"{path.name} is only Blackboard's receipt. Look for the essay in Blackboard."
+            return unread(problem, replace(owner, name=name_in_receipt(whole)))
+        return _Document(path, owner, take_in(owner.id, whole, path.name, own_names))
     except AnchormarkError as error:
-        return _Document(path, owner, "", str(error))
-    if owner.part == "receipt":
-        problem = f"{path.name} is only Blackboard's receipt. Look for the essay in Blackboard."
-        return _Document(path, replace(owner, name=name_in_receipt(whole)), "", problem)
-    own_names = [name or owner.name] if name or owner.name else [owner.id, path.stem]
-    text = name_block.without_name_block(whole, own_names)
-    return _Document(path, owner, text, "", text != whole)
+        return unread(str(error))
 
 
 def _contenders(documents: list[_Document]) -> list[_Document]:
@@ -120,24 +126,20 @@ def _contenders(documents: list[_Document]) -> list[_Document]:
 def _essay(source: str, documents: list[_Document], chosen: list[_Document]) -> Essay:
     owner, first = documents[0].owner, chosen[0]
     paths = [str(document.path) for document in chosen]
-    text, problem = first.text, first.problem
+    essay = first.essay
     # The same essay as .docx and as .pdf is one essay.
     if len({d.problem or re.sub(r"[\s-]", "", d.text) for d in chosen}) > 1:
-        text = ""
-        problem = (
-            f"It is unclear which file is the essay: {listed(paths, 'or')}. Remove the others."
-        )
+        problem = f"It is unclear which file is the essay: {listed(paths, 'or')}. Remove the others"
+        essay = Essay(owner.id, "", "", problem=problem)
     aliases = [*paths, *(document.path.name for document in chosen)]
     if owner.lms:
         aliases.insert(0, owner.name)
     else:
         stems = [document.path.stem for document in chosen]
         aliases += [*stems, *map(without_version, stems)]
-    return Essay(
-        owner.id,
-        text,
-        f"{source}, {first.path}",
-        problem=problem.removesuffix("."),
+    return replace(
+        essay,
+        where=f"{source}, {first.path}",
         cells=({"name": owner.name} if owner.lms else {}) | {"file": "; ".join(paths)},
         aliases=tuple(dict.fromkeys(aliases)),
         lms=owner.lms,

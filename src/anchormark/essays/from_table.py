@@ -1,7 +1,7 @@
 """Turns a table's rows into essays."""
 
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from anchormark.errors import AnchormarkError
@@ -9,15 +9,14 @@ from anchormark.essays import header_names as names
 from anchormark.essays import name_block
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.columns import Columns, Recogniser
-from anchormark.files import limits
-from anchormark.files.documents import tidy_paragraphs
+from anchormark.essays.intake import is_markup, take_in
+from anchormark.essays.mark_columns import MarkColumns
 from anchormark.files.rows import Row, Table, plain, quoted
 from anchormark.files.scratch import FirstPlaces
 
 ROWS_JUDGED = 1000
 _ESSAYS_PER_BATCH = 1000
 _MOST_WORDS_IN_AN_ID = 15
-_HTML_OPENING = re.compile(r"<(?:p|div|h[1-6]|html)[ >]")
 
 
 def table_essays(table: Table, columns: Columns, need_marks: bool | None) -> Iterator[Collection]:
@@ -30,9 +29,13 @@ def table_essays(table: Table, columns: Columns, need_marks: bool | None) -> Ite
         raise AnchormarkError(f"{table.name} has no ids and no essays. Add one row per essay.")
     rows: Iterator[Row] = chain(sample, table.rows)
     rows = filter(reader.is_essay, _with_blanks(rows) if reader.id is None else rows)
-    while essays := reader.essays(list(islice(rows, _ESSAYS_PER_BATCH))):
-        marks = tuple(reader.marks.values())
-        yield Collection(table.name, essays, marks, tuple(reader.notes.values()), reader.id is None)
+    groups = reader.by_essay(rows)
+    while essays := reader.essays(list(islice(groups, _ESSAYS_PER_BATCH))):
+        marks = reader.marks
+        notes = (*reader.notes.values(), *(marks.notes() if marks else ()))
+        yield Collection(
+            table.name, essays, marks.traits if marks else (), notes, reader.id is None
+        )
 
 
 def columns_taken(
@@ -56,9 +59,8 @@ class _RowReader:
     def __init__(self, table: Table, recogniser: Recogniser, need_marks: bool | None) -> None:
         self.table = table
         self.text, self.id, self.prompt = recogniser.text(), recogniser.id(), recogniser.prompt()
-        marks = [] if need_marks is None else recogniser.marks(need_marks)
-        self.marks = {at: table.headers[at] for at in marks}
-        self.mark_in = recogniser.mark_in
+        self.marks = None if need_marks is None else MarkColumns(recogniser, need_marks)
+        marks = list(self.marks.marks.values()) if self.marks else []
         taken = {self.id, self.text, *marks}
         self.others = {at: header for at, header in enumerate(table.headers) if at not in taken}
         summary = columns_taken(table, self.id, self.text, self.prompt, marks)
@@ -80,32 +82,43 @@ class _RowReader:
             return False
         return True
 
-    def essays(self, rows: list[Row]) -> tuple[Essay, ...]:
-        essays = tuple(map(self._essay, rows))
-        if repeat := self.row_of_id.repeated([e.id for e in essays], [row.number for row in rows]):
+    def by_essay(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
+        """Where markers are named, an essay may have a row for each, anywhere in the table."""
+        if self.marks is None or self.marks.marker is None or self.id is None:
+            return ([row] for row in rows)
+        groups: dict[str | int, list[Row]] = {}
+        for row in rows:
+            groups.setdefault(row.cells[self.id].strip() or row.number, []).append(row)
+        return iter(groups.values())
+
+    def essays(self, groups: list[list[Row]]) -> tuple[Essay, ...]:
+        essays = tuple(map(self._essay, groups))
+        numbers = [rows[0].number for rows in groups]
+        if repeat := self.row_of_id.repeated([essay.id for essay in essays], numbers):
             essay, first = essays[repeat[0]], repeat[1]
             raise AnchormarkError(
-                f"{essay.where}: the id {quoted(essay.id)} is also in row {first}. Give each "
-                "essay its own id, or name another id column with --id."
+                f"{essay.where}: the id {quoted(essay.id)} is also in row {first}. Give each essay "
+                "its own id. If the rows are different markers', name the marker column; if the "
+                "ids are elsewhere, name the id column.",
+                setting="id",
             )
         return essays
 
-    def _essay(self, row: Row) -> Essay:
-        cells, where = row.cells, self.table.where(row)
-        text, problem = "", ""
-        try:
-            text = self._text(cells[self.text], where)
-        except AnchormarkError as error:
-            problem = str(error).removesuffix(".")
-        return Essay(
-            self._id(row, where),
-            text,
-            where,
-            {header: self.mark_in(row, at) for at, header in self.marks.items()},
-            "" if self.prompt is None else cells[self.prompt].strip(),
-            problem,
-            {header: cells[at] for at, header in self.others.items()},
+    def _essay(self, rows: list[Row]) -> Essay:
+        cells, where = rows[0].cells, self.table.where(rows[0])
+        id_ = self._id(rows[0], where)
+        texts = [row.cells[self.text] for row in rows if row.cells[self.text].strip()]
+        if len(texts) > 1 and len({" ".join(text.split()) for text in texts}) > 1:
+            raise AnchormarkError(
+                f"{where}: the rows with the id {quoted(id_)} hold different essays. Give each "
+                "essay its own id."
+            )
+        essay = replace(
+            self._taken_in(id_, texts[0] if texts else cells[self.text], where),
+            prompt="" if self.prompt is None else cells[self.prompt].strip(),
+            cells={header: cells[at] for at, header in self.others.items()},
         )
+        return self.marks.marked(essay, rows) if self.marks else essay
 
     def _id(self, row: Row, where: str) -> str:
         self.essays_read += 1
@@ -116,20 +129,18 @@ class _RowReader:
         if id_.count(" ") >= _MOST_WORDS_IN_AN_ID:
             raise AnchormarkError(
                 f"{where}: the id {quoted(id_)} looks like part of an essay. Put double quotes "
-                "around an essay that has line breaks, or name the id column with --id."
+                "around an essay that has line breaks, or name the id column.",
+                setting="id",
             )
         return id_
 
-    def _text(self, cell: str, where: str) -> str:
-        limits.check_count("The essay", len(cell), limits.ESSAY_CHARACTERS, "characters")
-        if "\r" in cell:
-            cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-        if _HTML_OPENING.match(cell) and cell.rstrip().endswith(">"):
-            from anchormark.files.markup import html_text
-
-            self.notes.setdefault("html", f"Essays in HTML were read as text, as in {where}.")
-            cell = tidy_paragraphs(html_text("The essay", cell))
-        text = name_block.without_name_block(cell)
-        if len(text) != len(cell):
+    def _taken_in(self, id_: str, cell: str, where: str) -> Essay:
+        try:
+            essay = take_in(id_, cell, where)
+        except AnchormarkError as error:
+            return Essay(id_, "", where, problem=str(error).removesuffix("."))
+        if "html" not in self.notes and is_markup(cell):
+            self.notes["html"] = f"Essays in HTML were read as text, as in {where}."
+        if essay.heading:
             self.notes.setdefault("name", name_block.NOTE.format(where))
-        return text
+        return essay

@@ -3,66 +3,73 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from anchormark.essays.collection import Essay
 from anchormark.files.rows import plain
 
 
-def _names(listed: str) -> frozenset[str]:
+def plain_names(listed: str) -> frozenset[str]:
     return frozenset(plain(name) for name in listed.split(","))
 
 
-TEXT = _names(
+TEXT = plain_names(
     "text,texts,essay,essays,essay text,essaytext,full text,fulltext,response,response text,"
     "student response,answer,answer text,submission,online text,body,content,writing,composition,"
     "script,document,aufsatz,antwort,texteingabe online,texte,texte en ligne,rédaction,réponse,"
     "dissertation,texto,texto en línea,ensayo,redacción,respuesta,redação,resposta,testo,tekst,"
     "opstel,текст,сочинение,作文"
 )
-FILE = _names("file,filename,file name,document name,datei,dateiname,fichier,archivo,arquivo")
-EMAIL = _names("email,e-mail,email address,e-mail address,e-mail-adresse,courriel,correo")
-PERSON = _names(
+FILE = plain_names("file,filename,file name,document name,datei,dateiname,fichier,archivo,arquivo")
+EMAIL = plain_names("email,e-mail,email address,e-mail address,e-mail-adresse,courriel,correo")
+PERSON = plain_names(
     "name,full name,student,student name,pupil,pupil name,learner,candidate,author,"
     "vollständiger name,schüler,nom,nom complet,élève,nombre,nombre completo,alumno,estudiante,"
     "nome,nome completo,aluno,naam,leerling,имя,姓名"
 )
-FIRST_NAME = _names("first name,firstname,given name,forename,vorname,prénom")
-LAST_NAME = _names("last name,lastname,surname,family name,nachname,nom de famille,apellidos")
+FIRST_NAME = plain_names("first name,firstname,given name,forename,vorname,prénom")
+LAST_NAME = plain_names("last name,lastname,surname,family name,nachname,nom de famille,apellidos")
 IDS_BY_PREFERENCE = (
-    _names("id"),
-    _names(
+    plain_names("id"),
+    plain_names(
         "essay id,essayid,text id,response id,submission id,script id,essay number,essay no,"
         "identifier,identifiant,identificador,kennung,编号"
     ),
-    _names(
+    plain_names(
         "student id,studentid,student number,student no,pupil id,candidate id,candidate number,"
         "candidate no,user id,id number,matrikelnummer,matrícula,学号"
     ),
     FILE,
-    _names("username,user name,login"),
+    plain_names("username,user name,login"),
     EMAIL,
     PERSON,
 )
-MARK = _names(
+MARK = plain_names(
     "mark,marks,score,scores,grade,grades,points,final mark,final score,final grade,total mark,"
     "total score,overall mark,overall score,overall grade,holistic score,holistic essay score,"
     "essay score,essay mark,essay grade,domain1_score,bewertung,punkte,nota,calificación,"
     "puntuación,pontuação,voto,cijfer,ocena,оценка,балл,分数,成绩"
 )
-MARK_WORDS = MARK | _names("note,overall,total,rating,band,cefr,level,label,result,rater,marker")
-NOT_MARK_WORDS = _names(
+MARK_WORDS = MARK | plain_names(
+    "note,overall,total,rating,band,cefr,level,label,result,rater,marker"
+)
+NOT_MARK_WORDS = plain_names(
     "id,max,maximum,possible,changed,modified,date,time,timestamp,age,year,class,group,section,"
     "set,prompt,task,question,words,count,length,attempt,fold,split,gender,sex,number,no,index,"
     "unnamed,estimate,low,high,review,comment,comments,feedback,name"
 )
-NOT_TEXT_WORDS = _names(
+NOT_TEXT_WORDS = plain_names(
     "feedback,comment,comments,notes,remarks,rubric,instructions,kommentar,commentaire,comentarios"
 )
-PROMPT = _names("prompt,prompt id,prompt name,essay set,question,task,topic,assignment")
-SUMMARY = _names(
+MARKER = plain_names(
+    "marker,marker name,marker id,marked by,teacher,grader,graded by,rater,rater id,assessor,"
+    "examiner,tutor,instructor,lehrkraft,korrektor,correcteur,enseignant,profesor,corrector,docent"
+)
+PROMPT = plain_names("prompt,prompt id,prompt name,essay set,question,task,topic,assignment")
+SUMMARY = plain_names(
     "total,totals,sum,average,class average,mean,median,maximum,minimum,out of,points possible,"
     "summe,durchschnitt,moyenne,promedio,média"
 )
 KNOWN = frozenset[str]().union(
-    TEXT, MARK, PROMPT, FIRST_NAME, LAST_NAME, _names("timestamp,note"), *IDS_BY_PREFERENCE
+    TEXT, MARK, PROMPT, FIRST_NAME, LAST_NAME, plain_names("timestamp,note"), *IDS_BY_PREFERENCE
 )
 _plain_header = lru_cache(maxsize=1024)(plain)
 
@@ -78,3 +85,9 @@ def person_in(cells: Mapping[str, str]) -> str:
         for kind in (PERSON, FIRST_NAME, LAST_NAME)
     )
     return f"{first} {last}" if first and last else whole
+
+
+def label(essay: Essay) -> str:
+    """An essay as the teacher would look for it."""
+    person = person_in(essay.cells)
+    return f"{person} ({essay.id})" if person and person != essay.id else essay.id

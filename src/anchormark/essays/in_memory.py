@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from anchormark.errors import AnchormarkError
-from anchormark.essays.collection import Collection, Essay
-from anchormark.essays.name_block import without_name_block
+from anchormark.essays.collection import Collection, Essay, Rating
+from anchormark.essays.intake import take_in
+from anchormark.essays.no_mark import read_mark
 from anchormark.essays.scale import tidy_mark
-from anchormark.files.limits import ESSAY_CHARACTERS, check_count
 
 Marks = Iterable[object] | Mapping[str, Iterable[object]]
 
@@ -18,15 +19,20 @@ def collection_of(
     marks: Marks | None = None,
     prompts: Iterable[object] | None = None,
     ids: Iterable[object] | None = None,
+    overrides: Marks | None = None,
+    markers: Iterable[object] | None = None,
+    labels: tuple[str, ...] = (),
 ) -> Collection:
+    """`labels` are a stated scale's, which are marks even if they read `EX` or `Absent`."""
     essays = _column("texts", texts)
-    if marks is None:
-        marks = {}
-    # A data frame is no Mapping, but it has `items` and `columns` too.
-    named: Any = (
-        marks if isinstance(marks, Mapping) or hasattr(marks, "columns") else {"mark": marks}
-    )
-    traits = {str(trait): _column("marks", named[trait], len(essays)) for trait in named.keys()}  # noqa: SIM118
+    traits = _by_trait("marks", marks, "mark", len(essays))
+    final = _by_trait("overrides", overrides, next(iter(traits), "mark"), len(essays))
+    traits = traits or {trait: [""] * len(essays) for trait in final}
+    if final and (
+        not final.keys() <= traits.keys() or (len(traits) > 1 and not _is_named(overrides))
+    ):
+        raise AnchormarkError(f"Give the overrides by trait, of {', '.join(traits)}.")
+    who = _column("markers", [""] * len(essays) if markers is None else markers, len(essays))
     prompt_column = _column(
         "prompts", [""] * len(essays) if prompts is None else prompts, len(essays)
     )
@@ -36,20 +42,35 @@ def collection_of(
     for name, count in Counter(names).most_common(1):
         if count > 1:
             raise AnchormarkError(f"{count} essays have the id '{name}'. Give each its own.")
-    return Collection(
-        "The input",
-        tuple(
-            Essay(
-                names[row],
-                _text(text, row),
-                f"Essay {names[row]}",
-                {trait: tidy_mark(column[row]) for trait, column in traits.items()},
-                tidy_mark(prompt_column[row]),
-            )
-            for row, text in enumerate(essays)
-        ),
-        tuple(traits),
-    )
+
+    def essay(row: int) -> Essay:
+        own, over = (
+            {trait: read_mark(tidy_mark(column[row]), labels) for trait, column in given.items()}
+            for given in (traits, final)
+        )
+        marker = tidy_mark(who[row])
+        ratings = (Rating(marker, trait, mark) for trait, (mark, _) in own.items() if mark)
+        return replace(
+            take_in(names[row], _text(essays[row], row), f"Essay {names[row]}"),
+            marks={trait: mark for trait, (mark, _) in own.items()},
+            prompt=tidy_mark(prompt_column[row]),
+            absent=any(absent for _, absent in (*own.values(), *over.values())),
+            overrides={trait: mark for trait, (mark, _) in over.items() if mark},
+            marker=marker,
+            ratings=() if markers is None else tuple(ratings),
+        )
+
+    return Collection("The input", tuple(map(essay, range(len(essays)))), tuple(traits))
+
+
+def _is_named(marks: object) -> bool:
+    """A data frame is no Mapping, but it has `keys` and `columns` too."""
+    return isinstance(marks, Mapping) or hasattr(marks, "columns")
+
+
+def _by_trait(name: str, marks: Marks | None, lone: str, length: int) -> dict[str, list[Any]]:
+    named: Any = {} if marks is None else marks if _is_named(marks) else {lone: marks}
+    return {str(trait): _column(name, named[trait], length) for trait in named.keys()}  # noqa: SIM118
 
 
 def _column(name: str, values: Iterable[Any], length: int | None = None) -> list[Any]:
@@ -66,8 +87,7 @@ def _column(name: str, values: Iterable[Any], length: int | None = None) -> list
 
 def _text(text: object, row: int) -> str:
     if isinstance(text, str):
-        check_count(f"Essay {row}", len(text), ESSAY_CHARACTERS, "characters")
-        return without_name_block(text.replace("\r\n", "\n"))
+        return text
     if tidy_mark(text):
         raise AnchormarkError(
             f"Essay {row} is a {type(text).__name__}. Give each essay as a string."

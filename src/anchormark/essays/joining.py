@@ -7,16 +7,19 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.columns import Columns, Recogniser
 from anchormark.essays.from_table import ROWS_JUDGED, columns_taken
-from anchormark.essays.matching import Matching, label, match
-from anchormark.essays.roster import Roster, is_excused
+from anchormark.essays.header_names import label
+from anchormark.essays.mark_columns import MarkColumns
+from anchormark.essays.matching import Matching, match
+from anchormark.essays.roster import Roster
 from anchormark.files.rows import Row, Table, listed, quoted
 
 
 def with_marks(collection: Collection, table: Table, columns: Columns) -> Collection:
     roster = Roster.of(table)
-    matching = match(collection, roster, columns.id, "--id")
+    matching = match(collection, roster, columns.id, several_markers=columns.marker is not None)
     recogniser = _recogniser(roster, matching.column, columns)
-    prompt, marks = recogniser.prompt(), recogniser.marks(needed=True)
+    prompt, mark_columns = recogniser.prompt(), MarkColumns(recogniser, need_marks=True)
+    marks = list(mark_columns.marks.values())
     notes = [columns_taken(table, matching.column, None, prompt, marks), *recogniser.notes]
     _refuse_clashes(table, matching, marks)
     others = _other_columns(collection, table, matching, marks)
@@ -24,30 +27,20 @@ def with_marks(collection: Collection, table: Table, columns: Columns) -> Collec
 
     def joined(essay: Essay) -> Essay:
         row = matching.rows.get(essay.id, blank)
-        return replace(
+        essay = replace(
             essay,
             where=essay.where if row is blank else table.where(row),
-            marks={
-                table.headers[at]: recogniser.mark_in(row, at)
-                if _is_markers(roster, row, at)
-                else ""
-                for at in marks
-            },
             prompt=essay.prompt if prompt is None else row.cells[prompt].strip(),
             cells={**essay.cells, **{header: row.cells[at] for at, header in others.items()}},
         )
+        return mark_columns.marked(essay, [row, *matching.further.get(row.number, ())])
 
-    notes += _left_over(collection, roster, matching)
-    if unused := [
-        roster.label(row, matching.column)
-        for row in matching.rows.values()
-        if any(not _is_markers(roster, row, at) for at in marks)
-    ]:
-        notes.append(f"Excused or marked by a model, so unmarked: {listed(unused, most=10)}.")
+    essays = tuple(map(joined, collection.essays))
+    notes += [*_left_over(collection, roster, matching), *mark_columns.notes()]
     return replace(
         collection,
-        essays=tuple(map(joined, collection.essays)),
-        mark_columns=tuple(table.headers[at] for at in marks),
+        essays=essays,
+        mark_columns=mark_columns.traits,
         notes=(*collection.notes, *table.notes, *notes),
     )
 
@@ -55,20 +48,11 @@ def with_marks(collection: Collection, table: Table, columns: Columns) -> Collec
 def _recogniser(roster: Roster, key: int, columns: Columns) -> Recogniser:
     table, named = roster.table, columns.marks
     if roster.lms == "Canvas":
-        named = tuple(table.headers[roster.assignment(name, "--mark")] for name in named or [None])
+        named = tuple(table.headers[roster.assignment(name, "mark")] for name in named or [None])
     elif roster.moodle_grade is not None:
         named = named or (table.headers[roster.moodle_grade],)
-    chosen = Columns(table.headers[key], None, named, columns.prompt)
+    chosen = replace(columns, id=table.headers[key], text=None, marks=named)
     return Recogniser(table, roster.students[:ROWS_JUDGED], chosen)
-
-
-def _is_markers(roster: Roster, row: Row, at: int) -> bool:
-    """An earlier run's output may be the table of marks. The model's marks are not the marker's."""
-    headers = roster.table.headers
-    prefix = headers[at].removesuffix("mark")
-    if f"{prefix}estimate" in headers and f"{prefix}source" in headers:
-        return row.cells[headers.index(f"{prefix}source")] != "model"
-    return not (roster.lms == "Canvas" and is_excused(row.cells[at]))
 
 
 def _refuse_clashes(table: Table, matching: Matching, marks: Sequence[int]) -> None:

@@ -9,6 +9,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.columns import UnclearColumnError
+from anchormark.essays.header_names import label
 from anchormark.essays.roster import Roster
 from anchormark.files.rows import Row, listed, plain, quoted
 
@@ -22,39 +23,49 @@ class Matching:
     """By essay id."""
     clashes: list[tuple[list[Essay], list[Row]]]
     """Essays and rows that go by one name, with no telling which is whose."""
+    further: dict[int, list[Row]]
+    """Other markers' rows, by the number of the essay's first row."""
 
     def left_over(self, collection: Collection, roster: Roster) -> tuple[list[str], list[str]]:
         """The essays with no row, and the rows with no essay, by name."""
         paired = {row.number for row in self.rows.values()}
+        paired |= {row.number for rows in self.further.values() for row in rows}
         return (
             [label(essay) for essay in collection.essays if essay.id not in self.rows],
             [roster.label(r, self.column) for r in roster.students if r.number not in paired],
         )
 
 
-def match(collection: Collection, roster: Roster, column: str | None, option: str) -> Matching:
-    """Join on the named column, or on the one that pairs the most. `option` is how to name it."""
+def match(
+    collection: Collection,
+    roster: Roster,
+    column: str | None,
+    setting: str = "id",
+    several_markers: bool = False,
+) -> Matching:
+    """Join on the named column, or on the one that pairs the most. `setting` names it."""
     table = roster.table
     if column is not None and table.find(column) is None:
         raise UnclearColumnError(
-            f"{table.name} has no column {quoted(column)}. "
-            f"Name {listed(table.headers, 'or')} with {option}.",
+            f"{table.name} has no column {quoted(column)}. Name {listed(table.headers, 'or')}.",
             "id",
             table.headers,
+            setting=setting,
         )
     keys = list(_keys(roster, column))
     own_download = column is None and roster.lms in {e.lms for e in collection.essays} - {""}
     if own_download:
         # Numbers alone: a worksheet for another assignment has the same names but other numbers.
         keys = keys[:1]
-    found = [_match_on(collection, roster, *key) for key in keys]
+    found = [_match_on(collection, roster, *key, several_markers) for key in keys]
     best = max(found, key=lambda matching: (len(matching.rows), bool(matching.clashes)))
     if not best.rows and not best.clashes:
         raise AnchormarkError(
             f"No row of {table.name} matches an essay in {collection.name}. The rows have "
             f"{listed([row.cells[best.column] for row in roster.students], most=3)}; the essays "
             f"are {listed([label(essay) for essay in collection.essays], most=3)}. Check that both "
-            f"are for the same assignment, or name the column that joins them with {option}."
+            "are for the same assignment, or name the column that joins them.",
+            setting=setting,
         )
     for rival in found:
         agreed = sum(best.rows.get(essay_id) == row for essay_id, row in rival.rows.items())
@@ -62,17 +73,13 @@ def match(collection: Collection, roster: Roster, column: str | None, option: st
             candidates = [table.headers[best.column], table.headers[rival.column]]
             raise UnclearColumnError(
                 f"{table.name}: the columns {listed(candidates)} pair the essays with different "
-                f"rows. Name the right one with {option}.",
+                "rows. Name the right one.",
                 "id",
                 table.headers,
                 candidates,
+                setting,
             )
     return best
-
-
-def label(essay: Essay) -> str:
-    person = names.person_in(essay.cells)
-    return f"{person} ({essay.id})" if person and person != essay.id else essay.id
 
 
 def _contradict(one: Matching, other: Matching) -> bool:
@@ -100,11 +107,19 @@ def _keys(roster: Roster, named: str | None) -> Iterator[tuple[int, list[str]]]:
         yield at, [row.cells[at].strip() for row in roster.students]
 
 
-def _match_on(collection: Collection, roster: Roster, column: int, keys: list[str]) -> Matching:
+def _match_on(
+    collection: Collection, roster: Roster, column: int, keys: list[str], several_markers: bool
+) -> Matching:
     """Exact ids pair first, then exact names, then names that are only written differently."""
     essays = list(collection.essays)
     rows = {row.number: (row, key) for row, key in zip(roster.students, keys, strict=True) if key}
-    matching = Matching(column, {}, [])
+    matching = Matching(column, {}, [], defaultdict(list))
+    if several_markers:
+        first: dict[str, int] = {}
+        for number, (row, key) in list(rows.items()):
+            if first.setdefault(key, number) != number:
+                matching.further[first[key]].append(row)
+                del rows[number]
 
     def ids(essay: Essay) -> list[str]:
         return [] if collection.numbered else [essay.id]

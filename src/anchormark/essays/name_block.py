@@ -1,15 +1,17 @@
-"""Takes the student's name, class and date off the top of an essay, and leaves its title."""
+"""Finds the student's name, class and date at the top of an essay. Its title is no part of them."""
 
 import re
 from collections.abc import Sequence
 from itertools import islice, takewhile
 
+from anchormark.essays.text import Span
 from anchormark.files.rows import plain
 
 NOTE = "Lines at the top that give a name, class or date were left out, as in {}."
 _MOST_LINES = 8
 _LONGEST_LINE = 80
 _LINE = re.compile(r"\S[^\n]*")
+_SPACE = re.compile(r"\s*")
 _MONTH = (
     r"(?:jan|ene|feb|fév|fev|mar|mär|apr|avr|abr|ma[iy]|jun|jui|jul|aug|aoû|ago|sep|set|oct|okt"
     r"|out|nov|dec|déc|de[zs]|dic)[a-zé]{0,7}\.?"
@@ -58,26 +60,29 @@ _PARTICLES = frozenset(
 _NOT_NAMES = re.compile("(?i)the|an?|my|y?our|why|how|what|dear|hello|hi|to|of|and|in|on|is|essay")
 
 
-def without_name_block(text: str, own_names: Sequence[str] = ()) -> str:
+def name_block(text: str, own_names: Sequence[str] = ()) -> tuple[Span, ...]:
     """`own_names` are what the file's name or the LMS calls the student."""
     found = islice(_LINE.finditer(text, 0, 2 * _MOST_LINES * _LONGEST_LINE), _MOST_LINES)
     lines = list(takewhile(lambda line: len(line[0]) <= _LONGEST_LINE, found))
     if not lines:
-        return text
+        return ()
     kinds = list(takewhile("prose".__ne__, (_kind(line[0], own_names) for line in lines)))
     block = {at for at, kind in enumerate(kinds) if kind in ("name", "label", "date", "detail")}
     if not block or _is_letterhead([line[0].strip() for line in lines], kinds):
-        return text
+        return ()
     if "name" not in kinds:
         beside = (min(block) - 1, max(block) + 1)
         person = [at for at in beside if 0 <= at < len(kinds) and kinds[at] == "person"][:1]
         if "label" not in kinds and not (person and ("date" in kinds or len(block) > 1)):
-            return text
+            return ()
         # Under a labelled date, two capitalised words are more often the title.
         block.update(at for at in person if at < min(block) or "label" not in kinds)
-    for at in sorted(block, reverse=True):
-        text = text[: lines[at].start()] + text[lines[at].end() :].lstrip()
-    return text.lstrip()
+    ends = (_SPACE.match(text, lines[at].end()) for at in sorted(block))
+    return tuple(
+        Span(lines[at].start(), end.end())
+        for at, end in zip(sorted(block), ends, strict=True)
+        if end
+    )
 
 
 def _is_letterhead(lines: list[str], kinds: list[str]) -> bool:

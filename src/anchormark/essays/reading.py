@@ -62,12 +62,12 @@ def stream_essays(
         return
     is_workbook = path is not None and path.suffix.lower() in WORKBOOKS
     marks = _table(marks_file, columns, None if is_workbook else columns.sheet)
-    # --id and --prompt may name a column of either table.
+    # The id and the prompt may be a column of either table.
     own_id, own_prompt = _if_in(table, columns.id), _if_in(table, columns.prompt)
     essays = _whole(table_essays(table, Columns(own_id, columns.text, (), own_prompt), None))
-    theirs = Columns(
-        _if_in(marks, columns.id) if own_id else columns.id,
-        marks=columns.marks,
+    theirs = replace(
+        columns,
+        id=_if_in(marks, columns.id) if own_id else columns.id,
         prompt=None if own_prompt else columns.prompt,
     )
     yield with_marks(essays, marks, theirs)
@@ -80,10 +80,11 @@ def _documents(
     essays = document_essays(path, marks_file)
     if marks:
         return with_marks(essays, marks, columns)
-    if need_marks or columns.marks or columns.prompt:
+    if need_marks or columns.marks or columns.prompt or columns.overrides or columns.marker:
         raise AnchormarkError(
-            f"{essays.name} holds documents, so their marks must come from a table. Give --marks "
-            f"FILE, with the columns id and mark, and ids such as '{essays.essays[0].id}'."
+            f"{essays.name} holds documents, so their marks must come from a table. Give one with "
+            f"the columns id and mark, and ids such as '{essays.essays[0].id}'.",
+            setting="marks",
         )
     return essays
 
@@ -104,7 +105,7 @@ def _is_table(path: Path, columns: Columns) -> bool:
 
 
 def _table(source: object, columns: Columns, sheet: str | None) -> Table:
-    named = (columns.id, columns.text, columns.prompt, *columns.marks)
+    named = (columns.id, columns.text, columns.prompt, columns.marker, *columns.marks)
     return read_table(source, KNOWN | {plain(name) for name in named if name}, sheet)
 
 

@@ -42,8 +42,8 @@ class Roster:
                 return cls(table, rows, "Moodle", moodle_grade=grade)
         return cls(table, rows)
 
-    def assignment(self, wanted: str | None, option: str) -> int:
-        """The Canvas column that `option` named, with or without its number, or the only one."""
+    def assignment(self, wanted: str | None, setting: str) -> int:
+        """The Canvas column that `setting` named, with or without its number, or the only one."""
         titles = {
             at: match[1]
             for at, header in enumerate(self.table.headers)
@@ -58,10 +58,11 @@ class Roster:
         fault = "has several assignments" if found else f"has no assignment {quoted(wanted or '')}"
         candidates = [self.table.headers[at] for at in found or titles]
         raise UnclearColumnError(
-            f"{self.table.name} {fault}. Name {listed(candidates, 'or')} with {option}.",
+            f"{self.table.name} {fault}. Name {listed(candidates, 'or')}.",
             "mark",
             self.table.headers,
             candidates,
+            setting,
         )
 
     def label(self, row: Row, key_column: int) -> str:
@@ -69,10 +70,6 @@ class Roster:
         person = names.person_in(dict(zip(self.table.headers, row.cells, strict=True)))
         key = row.cells[key_column].strip() or f"row {row.number}"
         return f"{person} ({key})" if person and person != key else key
-
-
-def is_excused(cell: str) -> bool:
-    return cell.strip().casefold() in ("ex", "excused")
 
 
 def _moodle_grade(headers: tuple[str, ...], rows: tuple[Row, ...]) -> int | None:

@@ -52,7 +52,9 @@ class UnclearSheetError(AnchormarkError):
     """Several sheets could be meant, or the named one is missing. Carries the sheets' names."""
 
     def __init__(self, name: str, fault: str, candidates: list[str]) -> None:
-        super().__init__(f"{name} {fault}. Name {listed(candidates, 'or')} with --sheet.")
+        super().__init__(
+            f"{name} {fault}. Name {listed(candidates, 'or')}.", "sheet", candidates[0]
+        )
         self.candidates = tuple(candidates)
 
 

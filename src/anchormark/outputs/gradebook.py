@@ -9,7 +9,8 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.header_names import KNOWN
 from anchormark.essays.matching import match
-from anchormark.essays.roster import Roster, is_excused
+from anchormark.essays.no_mark import read_mark
+from anchormark.essays.roster import Roster
 from anchormark.essays.scale import Mark, Scale, read_number
 from anchormark.files.atomic import check_writable, replacing
 from anchormark.files.delimited import read_records, with_cell
@@ -79,7 +80,7 @@ def check_gradebook(
         )
     roster = Roster.of(read_table(path, KNOWN)) if path.suffix.lower() == ".csv" else None
     if roster and roster.lms == "Canvas":
-        at = roster.assignment(column, "--gradebook-column")
+        at = roster.assignment(column, "gradebook_column")
         grading = _canvas_grading(roster, at, scale)
     elif roster and roster.moodle_grade is not None:
         at = roster.moodle_grade
@@ -101,7 +102,7 @@ def fill_gradebook(
 ) -> GradebookReport:
     """Write the copy. `results` are in the order of the collection's essays."""
     roster = gradebook.roster
-    matching = match(collection, roster, gradebook.id_column, "--gradebook-id")
+    matching = match(collection, roster, gradebook.id_column, "gradebook_id")
     marks: dict[int, Mark] = {}
     filled, kept, held = [], [], []
     for essay, result in zip(collection.essays, results, strict=True):
@@ -134,8 +135,8 @@ def _canvas_grading(roster: Roster, at: int, scale: Scale) -> Grading:
             f"{where} has no Points Possible. Export the gradebook again, and give it unchanged."
         )
     # The export does not state its letters. Those already given show whether they are the marker's.
-    given = {row.cells[at].strip() for row in roster.students} - {"", "N/A"}
-    letters = [grade for grade in given if not read_number(grade) and not is_excused(grade)]
+    given = {row.cells[at].strip() for row in roster.students}
+    letters = [grade for grade in given if not read_number(grade) and read_mark(grade)[0]]
     same = letters and all(scale.position(letter) is not None for letter in letters)
     return Grading(where, maximum[0], scale.labels if same else tuple(letters), _sign(points))
 
