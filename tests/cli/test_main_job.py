@@ -59,7 +59,7 @@ def changed(**cells):
 @pytest.mark.parametrize(
     ("spoil", "options", "words"),
     [
-        (changed(mark="absent"), [], ["class.csv, row 3", "'absent'", "blank"]),
+        (changed(mark="see me"), [], ["class.csv, row 3", "'see me'", "blank"]),
         (changed(mark="35"), [], ["class.csv, row 3", "'35'", "--scale"]),
         (changed(mark="7"), ["--scale", "1:6"], ["class.csv, row 3", "'7'", "1:6"]),
         (changed(id="001"), [], ["class.csv", "row 3", "001"]),
@@ -82,6 +82,12 @@ def test_bad_input_gets_one_message_and_damages_nothing(
     assert (status, len(said.splitlines())) == (1, 1)
     assert [word for word in words if word not in said] == []
     assert output.read_text() == "earlier"
+
+
+def test_an_absent_student_is_listed_and_the_run_goes_on(run, example, tmp_path):
+    table = write_csv(tmp_path / "class.csv", changed(mark="absent")(example.rows))
+    status, said = run("score", table, "--preset", "fast", "-o", tmp_path / "marks.csv")
+    assert (status, "given no mark: '002'" in said) == (0, True)
 
 
 @pytest.mark.parametrize("command", ["score", "fit"])

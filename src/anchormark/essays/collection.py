@@ -45,6 +45,8 @@ class Essay:
     marker: str = ""
     ratings: tuple[Rating, ...] = ()
     """Where markers are named, every mark that any of them gave. `marks` has the first."""
+    passages_count: bool | None = None
+    """Whether its doubtful passages count, if the marker has said."""
     _read: dict[object, Text] = field(default_factory=dict, compare=False, repr=False)
     """Copies of the essay share it, so that giving it a mark does not have it read again."""
 

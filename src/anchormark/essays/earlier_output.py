@@ -46,7 +46,9 @@ class OutputColumns:
             return EarlierMark(now, self._cell(row, "given"), source)
         if source == "model" and (estimate := self._estimate(row)) is not None:
             return EarlierMark(now, self._nearest(row, estimate), source)
-        return EarlierMark(now, now if source in ("model", "marker", "override") else "", source)
+        return EarlierMark(
+            now, now if source in ("model", "marker", "override", "") else "", source
+        )
 
     def _cell(self, row: Row, column: str) -> str:
         return tidy_mark(row.cells[self.beside[column]]) if column in self.beside else ""

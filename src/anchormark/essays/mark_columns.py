@@ -88,10 +88,12 @@ class MarkColumns:
         if at not in self._outputs:
             return typed, "mark"
         earlier = self._outputs[at].read(row)
-        if earlier.source in ("marker", "override", ""):
-            return typed, earlier.source if earlier.source == "override" else "mark"
+        if earlier.source == "override":
+            return typed, "override"
         if earlier.edited:
             return typed, "correction"
+        if earlier.source in ("marker", ""):
+            return typed, "mark"
         self._from_a_model += bool(typed)
         return "absent" if earlier.source == "absent" else "", "mark"
 
