@@ -66,9 +66,9 @@ def name_block(text: str, own_names: Sequence[str] = ()) -> tuple[Span, ...]:
     lines = list(takewhile(lambda line: len(line[0]) <= _LONGEST_LINE, found))
     if not lines:
         return ()
-    kinds = list(takewhile("prose".__ne__, (_kind(line[0], own_names) for line in lines)))
+    kinds = list(takewhile("prose".__ne__, (kind_of_line(line[0], own_names) for line in lines)))
     block = {at for at, kind in enumerate(kinds) if kind in ("name", "label", "date", "detail")}
-    if not block or _is_letterhead([line[0].strip() for line in lines], kinds):
+    if not block or is_letterhead([line[0].strip() for line in lines], kinds):
         return ()
     if "name" not in kinds:
         beside = (min(block) - 1, max(block) + 1)
@@ -85,13 +85,13 @@ def name_block(text: str, own_names: Sequence[str] = ()) -> tuple[Span, ...]:
     )
 
 
-def _is_letterhead(lines: list[str], kinds: list[str]) -> bool:
+def is_letterhead(lines: list[str], kinds: list[str]) -> bool:
     """Where the task is a letter, its addresses and date are part of the work."""
     dateline = any(map(_NAME_AND_DATE.fullmatch, lines)) and any(map(_GREETING.match, lines))
     return "label" not in kinds and (dateline or any(map(_ADDRESS.search, lines)))
 
 
-def _kind(line: str, own_names: Sequence[str]) -> str:
+def kind_of_line(line: str, own_names: Sequence[str] = ()) -> str:
     line = " ".join(line.split())
     bare = re.sub(r"(?i)^(?:written |submitted )?by:? ", "", line)
     ends_sentence = line.endswith((".", "!", "?", ",")) and len(line.split()) > 3
