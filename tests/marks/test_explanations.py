@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,6 +53,32 @@ def test_a_model_that_counts_words_gives_only_length_as_a_reason(monkeypatch):
     for text, reason in given:
         assert reason.aspect == "Development"
         assert reason.value == len(words(text)) < reason.typical
+
+
+def test_every_figure_is_that_of_an_essay_which_exists():
+    few = {id: mark for id, mark in MARKED.items() if mark not in (4, 6)}
+    scorer = fit(TEXT_OF.values(), [*map(few.get, TEXT_OF)], scale="1:6", preset="fast")
+    lengths = {(mark, len(words(TEXT_OF[id]))) for id, mark in few.items()}
+    doubled = [f"{text}\n\n{text}" for text in UNMARKED]
+    seen = 0
+    for text in UNMARKED + doubled:
+        explanation = scorer.explain(text)
+        for reason in explanation.reasons + explanation.strengths:
+            mark = int(re.search(r"marked (\d)", reason.message)[1])
+            assert mark in few.values()
+            if reason.aspect == "Development":
+                seen += 1
+                assert reason.value == len(words(text))
+                assert (mark, reason.typical) in lengths
+    assert seen > 20
+
+
+def test_a_model_file_of_format_1_explains_with_the_essay_s_own_figures_alone():
+    scorer = load(Path(__file__).parents[1] / "storage/format_1/fast.anchormark")
+    explained = [scorer.explain(text) for text in UNMARKED]
+    messages = [reason.message for each in explained for reason in each.reasons]
+    assert messages and not any("typical" in message for message in messages)
+    assert any(each.above and each.below for each in explained)
 
 
 def test_a_marker_who_rewards_only_spelling_gets_spelling_as_the_first_reason():

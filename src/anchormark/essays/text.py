@@ -34,6 +34,7 @@ class Text(str):
     left_out: tuple[Span, ...]
     readings: dict[Hashable, Any]
     """What `read_once` has worked out. It lasts as long as the essay does."""
+    _whole: "Text | None" = None
 
     @classmethod
     def of(cls, original: str, language: str = "en", left_out: Iterable[Span] = ()) -> "Text":
@@ -45,9 +46,16 @@ class Text(str):
     def without(self, spans: Iterable[Span]) -> "Text":
         """The same essay, less some stretches of the original."""
         left_out = _merged([*self.left_out, *spans])
-        return (
-            self if left_out == self.left_out else Text.of(self.original, self.language, left_out)
-        )
+        if left_out == self.left_out:
+            return self
+        shorter = Text.of(self.original, self.language, left_out)
+        shorter._whole = self.whole
+        return shorter
+
+    @property
+    def whole(self) -> "Text":
+        """As it was before any call of `without`."""
+        return self if self._whole is None else self._whole
 
     def locate(self, start: int, end: int) -> Span:
         """Where a stretch of the cleaned line, which is not empty, stands in the original."""

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from anchormark.essays.scale import Mark, Scale, plain
-from anchormark.marks.reasons import Reason, differences
+from anchormark.essays.scale import Mark
+from anchormark.marks.measures import Measured
+from anchormark.marks.reasons import Reason, differences, mark_at
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Anchor, Standard
 
@@ -42,34 +42,34 @@ class Explanation:
         return self.result.mark
 
 
-class Ladder:
+class SortedAnchors:
     """A standard's anchors by mark and then by estimate, going up (side 1) and down (side -1)."""
 
     def __init__(self, standard: Standard) -> None:
         self.standard = standard
-        self._rungs = {side: defaultdict[float, list[Anchor]](list) for side in (1, -1)}
-        for side, rungs in self._rungs.items():
+        self._by_mark = {side: defaultdict[float, list[Anchor]](list) for side in (1, -1)}
+        for side, by_mark in self._by_mark.items():
             for a in sorted(standard.anchors, key=lambda a: (side * a.position, side * a.estimate)):
-                rungs[a.position].append(a)
+                by_mark[a.position].append(a)
 
     def nearest(
         self, position: float, estimate: float, side: int, own: str | None
     ) -> Anchor | None:
         """The closest on one side with another mark or, failing that, with the same mark."""
-        rungs = self._rungs[side]
-        for mark in (*(mark for mark in rungs if side * (mark - position) > 0), position):
-            rung = rungs.get(mark, [])
-            first = bisect_right(rung, _TIE, key=lambda a: side * (a.estimate - estimate))
-            if beyond := [anchor for anchor in rung[first : first + 2] if anchor.id != own]:
+        by_mark = self._by_mark[side]
+        for mark in (*(mark for mark in by_mark if side * (mark - position) > 0), position):
+            same = by_mark.get(mark, [])
+            first = bisect_right(same, _TIE, key=lambda a: side * (a.estimate - estimate))
+            if beyond := [anchor for anchor in same[first : first + 2] if anchor.id != own]:
                 return beyond[0]
         return None
 
 
 def explanation_of(
-    result: Result, measured: Mapping[str, float], ladder: Ladder, id: str
+    result: Result, measured: Measured, anchors: SortedAnchors, id: str
 ) -> Explanation:
     """`id` keeps an essay that the marker marked from being its own neighbour."""
-    standard = ladder.standard
+    standard = anchors.standard
     if standard.scale is None or standard.doubt or result.estimate is None:
         return Explanation(result)
     scale = standard.scale
@@ -79,21 +79,16 @@ def explanation_of(
     estimate, level = scale.position_of_value(result.estimate), scale.nearest(position)
     own = None if result.source == "model" else id
     above, below = (
-        Neighbour(a.id, _mark_of(a, scale), standard.chance_better(estimate, a.estimate))
-        if (a := ladder.nearest(position, estimate, side, own))
+        Neighbour(a.id, mark_at(a.position, scale), standard.chance_better(estimate, a.estimate))
+        if (a := anchors.nearest(position, estimate, side, own))
         else None
         for side in (1, -1)
     )
     # The model can give no reasons for a person's mark that it would not have given itself.
     trends = standard.trends if scale.nearest(estimate) == level else ()
-    up, down = level + 1, level - 1
-    next_mark = scale.mark(up) if up < scale.levels else None
-    reasons = () if next_mark is None else differences(trends, measured, up, next_mark, False)
-    strengths = differences(trends, measured, down, scale.mark(down), True) if level else ()
+    next_mark = scale.mark(level + 1) if level + 1 < scale.levels else None
+    reasons = () if next_mark is None else differences(trends, measured, level, scale, False)
+    strengths = differences(trends, measured, level, scale, True) if level else ()
     wanting = {reason.aspect for reason in reasons}
     strengths = tuple(strength for strength in strengths if strength.aspect not in wanting)
     return Explanation(result, above, below, next_mark, reasons, strengths)
-
-
-def _mark_of(anchor: Anchor, scale: Scale) -> Mark:
-    return scale.mark(anchor.position) if scale.labels else plain(scale.value(anchor.position))

@@ -26,11 +26,8 @@ def sections(explanation: Explanation, named: bool) -> list[tuple[str, list[str]
     """Headings with their lines. Unless `named`, no other essay's id is in them."""
     parts = [
         ("Beside the marked essays", list(_neighbours(explanation, named))),
-        ("What it does well", [reason.message for reason in explanation.strengths]),
-        (
-            f"What separates it from the next mark up, {explanation.next_mark}",
-            [reason.message for reason in explanation.reasons],
-        ),
+        ("What raised the estimate", [reason.message for reason in explanation.strengths]),
+        ("What held it down", [reason.message for reason in explanation.reasons]),
     ]
     return [(heading, lines) for heading, lines in parts if lines]
 

@@ -10,7 +10,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.scale import Scale
 from anchormark.marks.fitting import fit_standard
-from anchormark.marks.reasons import learn_trends, measure_sample
+from anchormark.marks.reasons import learn_trends
 from anchormark.methods.protocol import Task
 from anchormark.methods.registry import method_named
 from anchormark.scoring.choices import Choices
@@ -45,14 +45,13 @@ def learn(collection: Collection, choices: Choices) -> Scorer:
     standards = []
     for prompt, task in prompts.items():
         own = [index for index, each in enumerate(evidence) if each.task.prompt == prompt]
-        measured = measure_sample(task)
         for index, estimates in zip(own, fit.model.estimates(task.texts, own).T, strict=True):
             each = evidence[index]
             scale = each.scale if len(each.task.marked) or choices.related else None
             standard = fit_standard(
                 each.task, each.trait, scale, each.ids, fit, index, estimates, choices.swayed
             )
-            trends = learn_trends(evidence[index].task, measured, estimates)
+            trends = learn_trends(evidence[index].task, estimates)
             standards.append(replace(standard, trends=trends))
     screens = {each.task.prompt: each.screen for each in evidence}
     return Scorer(choices.method, fit.model, tuple(standards), screens)

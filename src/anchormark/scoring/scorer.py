@@ -13,8 +13,8 @@ from anchormark.essays.in_memory import collection_of
 from anchormark.essays.scale import plain, read_number, tidy_mark
 from anchormark.essays.text import Text
 from anchormark.marks.agreement import Agreement
-from anchormark.marks.explanation import Explanation, Ladder, explanation_of
-from anchormark.marks.reasons import measure
+from anchormark.marks.explanation import Explanation, SortedAnchors, explanation_of
+from anchormark.marks.measures import measure
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
 from anchormark.methods.protocol import Model, Settings, State
@@ -126,12 +126,12 @@ class Scorer:
         essays = collection.essays
         explained = {trait: list(map(Explanation, own)) for trait, own in results.items()}
         for prompt, rows, screened in self._screened_batches(essays, "Explaining"):
-            measured = measure([found.text for found in screened], self.screens[prompt].language)
+            measured = measure([found.text for found in screened])
             for standard in self.standards:
                 if standard.prompt == prompt and standard.trait in results:
-                    ladder, own = Ladder(standard), explained[standard.trait]
+                    anchors, own = SortedAnchors(standard), explained[standard.trait]
                     for row, values in zip(rows, measured, strict=True):
-                        own[row] = explanation_of(own[row].result, values, ladder, essays[row].id)
+                        own[row] = explanation_of(own[row].result, values, anchors, essays[row].id)
         return explained
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
