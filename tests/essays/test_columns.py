@@ -95,7 +95,7 @@ def test_ids_stay_as_given_and_empty_essays_keep_their_rows(table):
 def test_rows_are_numbered_without_an_id_column(table):
     collection = read_essays(table(["text", "mark"], [PROSE, 3], [], ["", ""], ["Ants.", 1]))
     found = [(essay.id, essay.text) for essay in collection.essays]
-    assert (found, collection.numbered) == ([("1", PROSE), ("2", ""), ("3", "Ants.")], True)
+    assert (found, collection.numbered) == ([("1", PROSE), ("3", "Ants.")], True)
 
 
 def test_html_in_a_cell_is_read_as_text(table):

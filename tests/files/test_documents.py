@@ -28,11 +28,12 @@ def paragraphs(text):
     return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
 
 
-def docx(body):
+def docx(body, styles=""):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as package:
         xml = f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>'
         package.writestr("word/document.xml", xml)
+        package.writestr("word/styles.xml", f'<w:styles xmlns:w="{WORD}">{styles}</w:styles>')
     return packed.getvalue()
 
 
@@ -110,6 +111,8 @@ def test_word_markup_agrees_with_mammoth(tmp_path):
             "Seen",
         ),
         ("a.txt", ESSAY.replace("\n", "\r\n").encode("cp1252"), ESSAY),
+        ("a.rtf", rb"{\rtf1\ansi{\header Pat}Caf\'e9 {\b one}.\par Two.}", "Café one.\n\nTwo."),
+        ("rich.txt", rb"{\rtf1 Bees}", "Bees"),
         ("a.TXT", "Café.\n\nTwo.".encode("utf-16"), "Café.\n\nTwo."),
         (
             "a.md",
@@ -152,6 +155,92 @@ def test_pdf_with_one_word_a_line(tmp_path):
     assert clean(essay_in(tmp_path / "a.pdf").text) == clean(" ".join(words))
 
 
+def worksheet(*annotations, form=True):
+    """Printed instructions, under annotations that are given from the foot of the page up."""
+    printed = "BT /F 11 Tf 72 780 Td (Write a letter to the head teacher in the box below.) Tj ET"
+    links = " ".join(f"{5 + at} 0 R" for at in range(len(annotations)))
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{f'/AcroForm<</Fields[{links}]>>' * form}>>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Annots[{links}]"
+        "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+        f"<</Length {len(printed)}>>stream\n{printed}\nendstream",
+        *(
+            f"<</Type/Annot/T(f{at})/Rect[72 {100 * at} 500 {100 * at + 90}]{own}>>"
+            for at, own in enumerate(annotations)
+        ),
+    ]
+    body = "".join(f"{number} 0 obj\n{own}\nendobj\n" for number, own in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def scan_in_a_form():
+    """Its second page is a small picture, which a form object enlarges."""
+    small = pypdfium2.PdfDocument.new()
+    page, photo = small.new_page(60, 84), pypdfium2.PdfImage.new(small)
+    photo.set_bitmap(pypdfium2.PdfBitmap.new_native(8, 8, pdfium.FPDFBitmap_Gray))
+    photo.set_matrix(pypdfium2.PdfMatrix().scale(60, 84))
+    page.insert_obj(photo)
+    page.gen_content()
+    document = pypdfium2.PdfDocument(pdf(TYPED))
+    form, page = small.page_as_xobject(0, document).as_pageobject(), document.new_page(595, 842)
+    form.transform(pypdfium2.PdfMatrix().scale(9.9, 10))
+    page.insert_obj(form)
+    page.gen_content()
+    saved = io.BytesIO()
+    document.save(saved)
+    return saved.getvalue()
+
+
+FIELD = "/Subtype /Widget /FT /Tx /Ff 4096"
+
+
+@pytest.mark.parametrize("form", [True, False])
+@pytest.mark.parametrize("kind", [f"{FIELD} /V", "/Subtype /FreeText /Contents"])
+def test_an_essay_typed_on_a_worksheet(tmp_path, kind, form):
+    first, second = "Bees are busy all summer long. " * 3 + "Yes.", "So we should keep some here."
+    name, unseen = "/Subtype /Widget /FT /Tx /V (Pat Placeholder)", f"{kind} ({first * 2}) /F 2"
+    data = worksheet(f"{kind} ({second})", f"{kind} ({first})", name, unseen, form=form)
+    (tmp_path / "a.pdf").write_bytes(data)
+    assert essay_in(tmp_path / "a.pdf").text == f"{first}\n\n{second}"
+
+
+def test_text_that_a_word_style_hides(tmp_path):
+    styles = (
+        '<w:style w:styleId="Hide"><w:rPr><w:vanish/></w:rPr></w:style>'
+        '<w:style w:styleId="Heir"><w:basedOn w:val="Hide"/></w:style>'
+        f'<w:style w:styleId="Show"><w:basedOn w:val="Hide"/><w:rPr>{SHOWN}</w:rPr></w:style>'
+    )
+    heir, show = (f'<w:rStyle w:val="{style}"/>' for style in ("Heir", "Show"))
+    body = (
+        f"<w:p>{run('One ')}{run('no', heir)}{run('two.', show)}</w:p>"
+        f'<w:p><w:pPr><w:pStyle w:val="Heir"/></w:pPr>{run("no")}{run("Three.", SHOWN)}</w:p>'
+    )
+    (tmp_path / "a.docx").write_bytes(docx(body, styles))
+    assert essay_in(tmp_path / "a.docx").text == "One two.\n\nThree."
+
+
+def test_text_that_an_odt_section_or_style_hides(tmp_path):
+    spaces = 'xmlns:office="o" xmlns:text="t" xmlns:style="s"'
+    with zipfile.ZipFile(tmp_path / "a.odt", "w") as package:
+        package.writestr(
+            "styles.xml",
+            f'<office:styles {spaces}><style:style style:name="Hide">'
+            '<style:text-properties text:display="none"/></style:style></office:styles>',
+        )
+        package.writestr(
+            "content.xml",
+            f'<office:document {spaces}><style:style style:name="P1" '
+            'style:parent-style-name="Hide"/><office:body><office:text>'
+            '<text:section text:display="none"><text:p>no</text:p></text:section>'
+            '<text:section text:is-hidden="true"><text:p>no</text:p></text:section>'
+            '<text:p text:style-name="P1">no</text:p>'
+            "<text:section><text:p>Seen.</text:p></text:section>"
+            "</office:text></office:body></office:document>",
+        )
+    assert essay_in(tmp_path / "a.odt").text == "Seen."
+
+
 TYPED = down_the_page(["Bees are busy all through the summer months."] * 5)
 UNREADABLE = {
     "scan.pdf": (pdf([(0, None), (20, "Scanned with an app")]), "scanned: page 1"),
@@ -168,7 +257,10 @@ UNREADABLE = {
     "mac.pages": (b"PK", "unsupported"),
     "photo.jpg": (b"\xff\xd8", "a picture"),
     "renamed.txt": (docx(run("Bees")), "does not hold plain text"),
-    "rich.txt": (rb"{\rtf1 Bees}", "rich text"),
+    "tracked.rtf": (rb"{\rtf1 Bees {\deleted never} work}", "tracked changes"),
+    "unfilled.pdf": (worksheet(f"{FIELD} /V ()"), "left empty"),
+    "remarks.pdf": (worksheet(f"/Subtype /FreeText /Contents ({'Well put. ' * 10})"), "unclear"),
+    "wrapped.pdf": (scan_in_a_form(), "scanned: page 2"),
     "long.txt": (b"word " * 100_001, "more than 500,000 characters"),
 }
 

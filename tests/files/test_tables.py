@@ -88,13 +88,55 @@ def test_first_accent_comes_late(tmp_path, encoding):
     assert triples(path)[-1] == ("z", FIRST, "2")
 
 
-def test_a_stray_byte_in_utf_8_is_pointed_out_and_spoils_no_accents(tmp_path):
+def test_a_stray_byte_in_utf_8_spoils_no_essay(tmp_path):
     good = "id,text,mark\n" + "".join(
         f"{at},Não é só uma questão de horário.,1\n" for at in range(9)
     )
     (tmp_path / "class.csv").write_bytes(good.encode() + "z,It’s late.,2\n".encode("cp1252"))
-    with pytest.raises(AnchormarkError, match=r"mixes encodings.*It\ufffds late"):
-        read_essays(tmp_path / "class.csv")
+    texts = {essay.text for essay in read_essays(tmp_path / "class.csv").essays}
+    assert texts == {"Não é só uma questão de horário.", "It’s late."}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *(("cp1252", words) for words in ("Nuñez", "Ana Nuñez", "I don’t agree", "Chloé", "£4")),
+        ("cp1250", "Szkoła powinna zaczynać się później"),
+        ("cp1251", "Иванов Иван"),
+        ("cp932", "学校はもっと遅く始まるべきです"),
+        ("mac-roman", "Les élèves préfèrent commencer l’école après neuf heures. " * 3),
+    ],
+)
+def test_tiny_tables_in_code_pages(tmp_path, encoding, words):
+    path = saved(tmp_path, f"id\ttext\tmark\n1\t{words}\t3\n", "class.tsv", encoding)
+    assert triples(path) == [("1", words, "3")]
+
+
+def test_text_that_is_called_xls(tmp_path):
+    path = saved(tmp_path, '"id"\t"text"\t"mark"\n"a"\t"Bees."\t"2.00"\n', "gc.xls", "utf-16")
+    assert triples(path) == [("a", "Bees.", "2.00")]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '1,"Bees work.,\n2,Ants dig.,4\n3,Wasps sting.",\n',
+        '1,"Bees work, and well.,3\n2,Ants, too, dig.",4\n',
+        'pat,"Bees work.,\nsam,Ants dig.,\nkim,Wasps sting.",\n',
+    ],
+)
+@pytest.mark.parametrize("separator", ",;")
+def test_two_stray_quotation_marks_are_named(tmp_path, rows, separator):
+    path = saved(tmp_path, f"id,text,mark\n{rows}".replace(",", separator))
+    with pytest.raises(AnchormarkError, match=r"row 2: a quotation mark opens in .* and closes in"):
+        read_essays(path)
+
+
+@pytest.mark.parametrize(
+    "text", ["Dear Sir,\nIn 2020, it rained.", "Dear Sir,\nFirstly,no.", "Hello,\n1,000 came."]
+)
+def test_a_letter_with_commas_is_one_essay(tmp_path, text):
+    assert triples(saved(tmp_path, f'id,text,mark\n1,"{text}",4\n')) == [("1", text, "4")]
 
 
 @pytest.mark.parametrize(

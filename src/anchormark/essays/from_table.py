@@ -27,9 +27,7 @@ def table_essays(table: Table, columns: Columns, need_marks: bool | None) -> Ite
     reader = _RowReader(table, Recogniser(table, sample, columns), need_marks)
     if not any(map(reader.is_essay, sample)):
         raise AnchormarkError(f"{table.name} has no ids and no essays. Add one row per essay.")
-    rows: Iterator[Row] = chain(sample, table.rows)
-    rows = filter(reader.is_essay, _with_blanks(rows) if reader.id is None else rows)
-    groups = reader.by_essay(rows)
+    groups = reader.by_essay(filter(reader.is_essay, chain(sample, table.rows)))
     while essays := reader.essays(list(islice(groups, _ESSAYS_PER_BATCH))):
         marks = reader.marks
         notes = (*reader.notes.values(), *(marks.notes() if marks else ()))
@@ -45,14 +43,6 @@ def columns_taken(
     taken = [f"{role} from {quoted(table.headers[at])}" for role, at in roles if at is not None]
     numbered = " It has no id column, so its rows are numbered from 1." if id_ is None else ""
     return f"{table.name}: {', '.join(taken)}.{numbered}"
-
-
-def _with_blanks(rows: Iterator[Row]) -> Iterator[Row]:
-    """Without ids, only its place ties a mark to an essay, so an empty row keeps its place."""
-    for row in rows:
-        for number in range(row.number - row.blanks_above, row.number):
-            yield Row(number, [""] * len(row.cells))
-        yield row
 
 
 class _RowReader:
@@ -121,7 +111,8 @@ class _RowReader:
         return self.marks.marked(essay, rows) if self.marks else essay
 
     def _id(self, row: Row, where: str) -> str:
-        self.essays_read += 1
+        # Without ids, only its place ties a mark to an essay, so an empty row uses up a number.
+        self.essays_read += 1 + row.blanks_above
         id_ = str(self.essays_read) if self.id is None else row.cells[self.id].strip()
         if not id_:
             id_ = f"row {row.number}"

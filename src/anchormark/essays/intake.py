@@ -31,6 +31,11 @@ def take_in(id_: str, text: str, where: str, own_names: Sequence[str] = ()) -> E
     limits.check_count(where, len(text), limits.ESSAY_CHARACTERS, "characters")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        from ftfy import fix_encoding
+
+        # Excel and other programs open UTF-8 as a code page, and then save `don’t` as `donâ€™t`.
+        text = fix_encoding(text)
     if is_markup(text):
         from anchormark.files.markup import html_text
 

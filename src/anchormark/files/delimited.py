@@ -4,26 +4,22 @@ import csv
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
-from anchormark.files.rows import (
-    CODE_FENCE,
-    ROWS_SEARCHED_FOR_HEADER,
-    Row,
-    header_place,
-    is_filled,
-    quoted,
-)
+from anchormark.files.rows import CODE_FENCE, ROWS_SEARCHED_FOR_HEADER, Row, expected_count, quoted
+from anchormark.files.stray_quotes import are_whole_rows
 from anchormark.files.text import read_lines
 
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _WHOLLY_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
-_SAMPLE_CHARACTERS = 300_000
+FORMULA = re.compile(r"'*(?![+-]\d+(?:[.,]\d+)?\Z)(?:[\t\r]|\s*[=+\-@])")
+"""Text that a spreadsheet would run. It is written behind one more apostrophe, and read without."""
 
 
 @dataclass(frozen=True)
@@ -33,48 +29,39 @@ class Dialect:
     """Whether spaces follow the separator, as in a file typed by hand."""
     escape: str | None = None
     width: int = 0
+    """Of the header."""
 
 
 class Record(NamedTuple):
     cells: list[str]
     lines: list[str]
     """The text that the cells came from."""
-    broken: bool = False
+    dialect: Dialect
 
 
 def grid(path: Path, expected: Collection[str]) -> Iterator[Row]:
-    _, found = read_records(path, expected)
-    for number, record in enumerate(found, 1):
+    for number, record in enumerate(read_records(path, expected), 1):
         line = record.lines[0]
         is_stated = number == 1 and _STATED_SEPARATOR.fullmatch(line)
         if line.strip(" \r\n") and not is_stated and not CODE_FENCE.fullmatch(line):
-            yield Row(number, record.cells)
+            yield Row(number, [_unguarded(c) if c[:1] == "'" else c for c in record.cells])
 
 
-def read_records(path: Path, expected: Collection[str]) -> tuple[Dialect, Iterator[Record]]:
+def _unguarded(cell: str) -> str:
+    return cell[1:] if FORMULA.match(cell, 1) else cell
+
+
+def read_records(path: Path, expected: Collection[str]) -> Iterator[Record]:
     """Every record of a file, blank ones too, so that their lines add up to the whole file."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     lines = read_lines(path)
-    sample, size = [], 0
-    while size < _SAMPLE_CHARACTERS and (line := next(lines, "")):
-        sample.append(line)
-        size += len(line)
-    dialect = _best_dialect(sample, expected, path.suffix)
-    return dialect, _unbroken(path.name, _records(chain(sample, lines), dialect))
+    first = list(islice(lines, ROWS_SEARCHED_FOR_HEADER))
+    return _records(path.name, chain(first, lines), _dialect(first, expected))
 
 
-def _unbroken(name: str, records: Iterator[Record]) -> Iterator[Record]:
-    for number, record in enumerate(records, 1):
-        if record.broken:
-            raise AnchormarkError(
-                f"{name}, row {number}: the quotation marks do not pair up in the row that starts "
-                f'{quoted(record.lines[0])}. Inside a quoted cell, write each " twice. If the file '
-                "was cut off, save it again."
-            )
-        yield record
-
-
-def with_cell(record: Record, dialect: Dialect, at: int, value: str) -> str:
+def with_cell(record: Record, at: int, value: str) -> str:
     """A record's text with one cell replaced, and every other character as it was."""
+    dialect = record.dialect
     separator = re.escape(dialect.separator)
     inside = r'[^"\\]++|""|\\.' if dialect.escape else r'[^"]++|""'
     cell = rf' *+"(?:{inside})*+"|[^{separator}\r\n]*+'
@@ -88,90 +75,91 @@ def with_cell(record: Record, dialect: Dialect, at: int, value: str) -> str:
     return text[: match.start(1)] + value + text[match.end(1) :]
 
 
-def _best_dialect(sample: list[str], expected: Collection[str], suffix: str) -> Dialect:
-    """The dialect under which the first rows best fit their header."""
-    stated = _STATED_SEPARATOR.fullmatch(sample[0]) if sample else None
-    separators = stated[1] if stated else ",;\t|" if suffix.lower() == ".csv" else "\t,;|"
-    dialects = [
-        Dialect(separator, padded, escape)
-        for separator in separators
-        for padded, escape in ((False, None), (True, None), (False, "\\"))
-    ]
-    fits = [_fit(sample[bool(stated) :], dialect, expected) for dialect in dialects]
-    return max(fits, key=lambda fit: fit[0])[1]
+def _dialect(lines: list[str], expected: Collection[str]) -> Dialect:
+    """That of the line with the most known headers, or else of the first with any separator."""
+    stated = _STATED_SEPARATOR.fullmatch(lines[0]) if lines else None
+    best, dialect = (0, False, 0, 0), Dialect("\t", width=1)
+    for number in range(bool(stated), len(lines)):
+        for separator in stated[1] if stated else "\t,;|":
+            # A quoted header may run over several lines, but an unclosed one must not.
+            with suppress(csv.Error):
+                cells = _cells(lines[number : number + 5], Dialect(separator))
+                known = expected_count(cells, expected)
+                rank = (known, bool(known) or len(cells) > 1, -number, len(cells))
+                if rank > best and (len(cells) > 1 or (known and not number)):
+                    padded = separator != "\t" and all(cell[:1] == " " for cell in cells[1:])
+                    best, dialect = rank, Dialect(separator, padded, width=len(cells))
+    return dialect
 
 
-def _fit(sample: list[str], dialect: Dialect, expected: Collection[str]) -> tuple[float, Dialect]:
-    filled = (record for record in _records(sample, dialect) if is_filled(record.cells))
-    first = list(islice(filled, 5 * ROWS_SEARCHED_FOR_HEADER))
-    if not first:
-        return 0, dialect
-    place = header_place([record.cells for record in first[:ROWS_SEARCHED_FOR_HEADER]], expected)
-    width = len(first[place].cells)
-    sizes = [sum(map(len, record.lines)) for record in first]
-    fits = [_row_fit(record, dialect, width) for record in first]
-    fit = sum(size * fit for size, fit in zip(sizes[place:], fits[place:], strict=True)) / sum(
-        sizes
-    )
-    if width == 1:
-        fit /= 100 if any(sign in first[place].cells[0] for sign in ",;\t|") else 2
-    return fit, Dialect(dialect.separator, dialect.padded, dialect.escape, width)
-
-
-def _row_fit(record: Record, dialect: Dialect, width: int) -> float:
-    if record.broken or len(record.cells) < min(2, width) or is_filled(record.cells[width:]):
-        return 0
-    missed_quote = dialect.separator != "\t" and any(c.startswith(' "') for c in record.cells)
-    return 1 if len(record.cells) == width and not missed_quote else 0.9
-
-
-def _records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
-    """Split lines into cells. In a TSV file a quotation mark may be just part of an essay."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
-    unread, again = iter(lines), deque[str]()
-
-    def feed(taken: list[str]) -> Iterator[str]:
-        yield taken[0]
-        while line := again.popleft() if again else next(unread, ""):
-            taken.append(line)
-            yield line
-
-    while line := again.popleft() if again else next(unread, ""):
-        taken = [line]
-        if '"' not in line and not (dialect.padded or dialect.escape):
-            yield Record(line.rstrip("\r\n").split(dialect.separator), taken)
-            continue
-        reader = csv.reader(
-            feed(taken),
+def _cells(lines: Iterable[str], dialect: Dialect, strict: bool = False) -> list[str]:
+    return next(
+        csv.reader(
+            lines,
             delimiter=dialect.separator,
             skipinitialspace=dialect.padded,
             escapechar=dialect.escape,
-            strict=True,
+            strict=strict,
         )
-        try:
-            cells = next(reader)
-        except csv.Error:
-            cells = None
-        if cells is not None and not (len(taken) > 1 and _are_whole_rows(taken, dialect)):
-            yield Record(cells, taken)
-            continue
-        again.extendleft(reversed(taken[1:]))
-        bare = [_unquoted(cell) for cell in line.rstrip("\r\n").split(dialect.separator)]
-        whole = len(taken) == 1 or len(bare) >= dialect.width
-        yield Record(bare, [line], broken=dialect.separator != "\t" or not whole)
-
-
-def _are_whole_rows(lines: list[str], dialect: Dialect) -> bool:
-    """Whether one essay's opening quote and a later one's inch sign have swallowed rows."""
-    rows = [line for line in lines if not line.isspace()]
-    tabs = (dialect.width or lines[0].count("\t") + 1) - 1
-    return (
-        dialect.separator == "\t"
-        and tabs > 0
-        and all(row.count("\t") == tabs and not row[0].isspace() for row in rows)
-        # A row cannot start with the doubled quote of a properly quoted essay.
-        and not any(row.startswith('""') for row in rows[1:])
     )
+
+
+def _records(name: str, lines: Iterator[str], dialect: Dialect) -> Iterator[Record]:
+    again = deque[str]()
+    separator, width = dialect.separator, dialect.width
+    other_ways = replace(dialect, padded=True), replace(dialect, escape="\\")
+
+    def next_line() -> str:
+        return again.popleft() if again else next(lines, "")
+
+    def read(line: str, way: Dialect) -> Record:
+        """With no cells if its quotation marks do not pair up. It uses up no further line."""
+        taken = [line]
+
+        def feed() -> Iterator[str]:
+            yield line
+            for following in iter(next_line, ""):
+                taken.append(following)
+                yield following
+
+        try:
+            return Record(_cells(feed(), way, strict=True), taken, way)
+        except csv.Error:
+            return Record([], taken, way)
+        finally:
+            again.extendleft(reversed(taken[1:]))
+
+    def fits(record: Record) -> bool:
+        return bool(record.cells) and not any(map(str.strip, record.cells[width:]))
+
+    for number, line in enumerate(iter(next_line, ""), 1):
+        bare = line.rstrip("\r\n").split(separator) if '"' not in line else None
+        if bare and not dialect.padded:
+            yield Record(bare, [line], dialect)
+            continue
+        record = read(line, dialect)
+        if not fits(record):
+            record = next(filter(fits, (read(line, way) for way in other_ways)), record)
+        swallowed = len(record.lines) > 1 and are_whole_rows(record.lines, separator, width)
+        if bare or (record.cells and not swallowed):
+            for _ in record.lines[1:]:
+                again.popleft()
+            yield record
+        # In a TSV file a quotation mark may be just part of an essay.
+        elif separator == "\t" and (len(record.lines) == 1 or line.count("\t") + 1 >= width):
+            yield Record(list(map(_unquoted, line.rstrip("\r\n").split("\t"))), [line], dialect)
+        elif record.cells:
+            raise AnchormarkError(
+                f"{name}, row {number}: a quotation mark opens in the row that starts "
+                f"{quoted(line)} and closes in the row that starts {quoted(record.lines[-1])}, "
+                "which makes them one essay. Delete both marks. If it is one essay, save as .xlsx."
+            )
+        else:
+            raise AnchormarkError(
+                f"{name}, row {number}: the quotation marks do not pair up in the row that starts "
+                f'{quoted(line)}. Inside a quoted cell, write each " twice. If the file was cut '
+                "off, save it again."
+            )
 
 
 def _unquoted(cell: str) -> str:

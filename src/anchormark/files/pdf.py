@@ -11,6 +11,7 @@ import pypdfium2.raw as pdfium
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits, zips
 from anchormark.files.page_layout import Line, Page, body_text
+from anchormark.files.pdf_overlays import Overlays
 
 _PDFIUM_IS_NOT_THREAD_SAFE = threading.Lock()
 # PDFium puts U+FFFE, and no line break, for a hyphen that ends a line.
@@ -22,7 +23,8 @@ def pdf_text(name: str, data: bytes) -> str:
     try:
         with _PDFIUM_IS_NOT_THREAD_SAFE, closing(pypdfium2.PdfDocument(data)) as document:
             limits.check_count(name, len(document), limits.PDF_PAGES, "pages")
-            pages, size = [], 0
+            document.init_forms()
+            pages, overlays, size = [], Overlays(), 0
             for number, page in enumerate(document, 1):
                 with closing(page):
                     text = page.get_textpage()
@@ -34,11 +36,12 @@ def pdf_text(name: str, data: bytes) -> str:
                             "Ask for the original document."
                         )
                     pages.append(Page(page.get_height(), _lines(page, text)))
+                    overlays.add(page)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise zips.locked(name) from error
         raise zips.damaged(name) from error
-    body = body_text(pages)
+    body = overlays.essay(name, body_text(pages))
     if not body.strip() or len(re.findall("[\0-\x08\ue000-\uefff\ufffd]", body)) > len(body) / 20:
         raise AnchormarkError(
             f"{name} has no text that can be read: it may be scanned or handwritten. Ask for the "
@@ -52,7 +55,11 @@ def _is_scan(page: pypdfium2.PdfPage, characters: int) -> bool:
     covered = 0.0
     for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
         left, bottom, right, top = picture.get_bounds()
-        covered += (right - left) * (top - bottom)
+        area, within = (right - left) * (top - bottom), picture.container
+        while within is not None:  # Bounds are in the units of the form object that holds it.
+            matrix = within.get_matrix()
+            area, within = area * abs(matrix.a * matrix.d - matrix.b * matrix.c), within.container
+        covered += area
     if covered < 0.4 * page.get_width() * page.get_height():
         return False
     return characters < _CHARACTERS_BESIDE_A_SCAN or all(

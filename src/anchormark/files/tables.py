@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from anchormark.errors import AnchormarkError
-from anchormark.files import delimited, limits
+from anchormark.files import delimited, limits, zips
 from anchormark.files.columnar import read_frame, read_parquet
 from anchormark.files.json_tables import read_json
 from anchormark.files.rows import Table, table_of_grid
@@ -30,13 +30,21 @@ def read_table(source: object, expected: Collection[str] = (), sheet: str | None
         raise unreadable(path, error) from error
 
 
+def is_delimited(path: Path) -> bool:
+    """Blackboard and many school systems give text with tabs the extension `.xls`."""
+    if path.suffix.lower() != ".xls":
+        return path.suffix.lower() in DELIMITED
+    with path.open("rb") as file:
+        return not file.read(4).startswith((zips.OLD_OFFICE_SIGNATURE, b"PK", b"<"))
+
+
 def _read_file(path: Path, expected: Collection[str], sheet: str | None) -> Table:
     suffix = path.suffix.lower()
     most = limits.WHOLE_TABLE_BYTES if suffix in WORKBOOKS else limits.STREAMED_TABLE_BYTES
     limits.check_size(path.name, path.stat().st_size, most)
     if not path.is_file():
         raise AnchormarkError(f"{path} is not an ordinary file. Save the table as a file first.")
-    if suffix in DELIMITED:
+    if is_delimited(path):
         return table_of_grid(path.name, delimited.grid(path, expected), expected)
     if suffix in JSON:
         return read_json(path)

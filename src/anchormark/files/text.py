@@ -8,29 +8,28 @@ import chardet
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
 
+_STILL_SAVED_IN = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
+    *("gb18030", "big5", "mac-roman"),
+)
+# A name or two fits several code pages equally well, and the commonest should then win.
+_ODDS = {"Windows-1252": 1.1, "MacRoman": 0.9}
+
 
 def _encoding(name: str, data: bytes, examined: int) -> str:
-    encoding = chardet.detect(data, max_bytes=examined, prefer_superset=True)["encoding"]
-    if encoding is None:
+    guesses = chardet.detect_all(
+        data, True, max_bytes=examined, prefer_superset=True, include_encodings=_STILL_SAVED_IN
+    )
+    best = max(
+        guesses, key=lambda guess: guess["confidence"] * _ODDS.get(guess["encoding"] or "", 1)
+    )
+    if best["encoding"] is None:
         raise AnchormarkError(
             f"{name} does not hold plain text. Give it the extension of its real format, or save "
             "it again as UTF-8 text."
         )
-    if not encoding.lower().startswith("utf"):
-        _refuse_stray_bytes(name, data)
-    return encoding
-
-
-def _refuse_stray_bytes(name: str, data: bytes) -> None:
-    """One stray byte makes chardet rule out UTF-8, and every accent would then be misread."""
-    text = data.decode(errors="replace")
-    stray, accents = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
-    if 0 < 2 * stray <= accents:
-        near = " ".join(text[max(0, (at := text.index("\ufffd")) - 30) : at + 30].split())
-        raise AnchormarkError(
-            f"{name} mixes encodings: it is UTF-8, except at the \ufffd in '{near}'. Type that "
-            "character again in a text editor, and save the file as UTF-8."
-        )
+    return best["encoding"]
 
 
 def _undecodable(name: str, error: UnicodeError) -> AnchormarkError:

@@ -171,14 +171,14 @@ def _marks_to_show(scale: Scale, given: set[Mark]) -> list[Mark]:
 
 
 def _write_copy(gradebook: Gradebook, grades: Mapping[int, str]) -> None:
-    dialect, records = read_records(gradebook.path, KNOWN)
+    records = read_records(gradebook.path, KNOWN)
     rows = {row.number: row for row in gradebook.roster.students}
     lines = []
     for number, record in enumerate(records, 1):
         if number not in grades:
             lines += record.lines
         elif all(now == then for now, then in zip(record.cells, rows[number].cells, strict=False)):
-            lines.append(with_cell(record, dialect, gradebook.column, grades[number]))
+            lines.append(with_cell(record, gradebook.column, grades[number]))
         else:
             raise AnchormarkError(
                 f"{gradebook.path} changed while the essays were being marked. Run this again."
