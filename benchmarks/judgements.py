@@ -13,13 +13,13 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import spearmanr
 
-from anchormark.assignment.suggestions import Candidates
 from anchormark.essays.text import Text
 from anchormark.methods import length
 from anchormark.methods.protocol import Settings
 from anchormark.methods.referee.fitting import fit_prompt
 from anchormark.methods.referee.judgements import judged_posterior
 from anchormark.review.pairing import next_pair
+from anchormark.review.sampling import spread_sample
 from benchmarks.corpora import asap, grouped, read_rows
 from benchmarks.results import figure, table_head, table_row
 from benchmarks.suggestions import parser_for, represented, rounded_qwk, task_with
@@ -70,7 +70,7 @@ def one_class(texts, features, first, second, levels, random):
         return rounded_qwk(second[rest], estimate()[rest], levels) if np.ptp(first[marked]) else 0
 
     judgements, order = [], estimates([], [])
-    anchors = Candidates.ranked(everyone, order, features.surface).to_mark(max(ANCHORS), ())
+    anchors = spread_sample(np.argsort(order).tolist(), max(ANCHORS))
     for count in COUNTS:
         ranked_ids = np.argsort(order).tolist()
         while len(judgements) < count:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from anchormark.assignment.suggestions import Candidates
 from anchormark.essays.text import Text
 from anchormark.marks.agreement import qwk
 from anchormark.methods import length
@@ -19,6 +18,7 @@ from anchormark.methods.referee.fitting import fit_prompt
 from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
+from anchormark.review.sampling import spread_sample
 from benchmarks.corpora import CORPORA
 from benchmarks.results import figure, table_head, table_row
 
@@ -72,8 +72,8 @@ def one_draw(texts, features, positions, levels, pool, scored):
 
     found, suggested, fits = {}, [], [fit_prompt([task([])], own)]
     for size in SIZES:
-        candidates = Candidates.ranked(range(len(pool)), fits[-1].estimates[:, 0], own.surface)
-        suggested += candidates.to_mark(size - len(suggested), set(suggested))
+        ranked = np.argsort(fits[-1].estimates[:, 0]).tolist()
+        suggested += spread_sample(ranked, size - len(suggested), set(suggested))
         found["suggested", size] = judge(suggested, by_referee)
     for size in SIZES:
         found["random", size] = judge(np.arange(size), by_referee)

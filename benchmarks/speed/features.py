@@ -68,16 +68,18 @@ def _in_this_process(table, scale, prompt, *traits):
         essays = anchormark.read_essays(
             table, anchormark.Columns(marks=traits, prompt=prompt or None)
         )
-        results = anchormark.fit(essays, scale=scale).review(essays)
+        assessment = anchormark.assess(essays, scale=scale)
+        results = assessment.results
     with seconds.on("fit"):
         scorer = anchormark.fit(essays, scale=scale)
     with seconds.on("explain"):
         first = essays.essays[0]
         scorer.explain(first.text, prompt=first.prompt, trait=traits[0])
     with seconds.on("suggest"):
-        from anchormark.assignment.suggestions import suggest
+        from anchormark.assignment.worklist import to_mark
 
-        suggest(essays, scorer, 10)
+        for own in essays.by_prompt():
+            to_mark(assessment, assessment.record, 10, own)
     with seconds.on("evaluate"):
         anchormark.evaluate(essays, scale=scale)
     with seconds.on("class report"):

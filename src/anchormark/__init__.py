@@ -5,16 +5,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from anchormark.api import assess as assess
     from anchormark.api import fit as fit
     from anchormark.api_evaluation import evaluate as evaluate
+    from anchormark.assignment.assessment import Assessment as Assessment
     from anchormark.errors import AnchormarkError as AnchormarkError
     from anchormark.essays.reading import Columns as Columns
     from anchormark.essays.reading import read_essays as read_essays
     from anchormark.essays.scale import Scale as Scale
     from anchormark.estimator import EssayScorer as EssayScorer
     from anchormark.marks.result import Result as Result
+    from anchormark.outputs.table import write_assessment as write_assessment
+    from anchormark.scoring.loading import load as load
     from anchormark.scoring.scorer import Scorer as Scorer
-    from anchormark.scoring.scorer import load as load
 
 __version__ = "0.1.0"
 
@@ -26,15 +29,18 @@ os.environ.update(
 # Each name is imported on first use, so that `import anchormark` and `--help` are instant.
 _HOMES = {
     "AnchormarkError": "errors",
+    "Assessment": "assignment.assessment",
     "Columns": "essays.reading",
     "EssayScorer": "estimator",
     "Result": "marks.result",
     "Scale": "essays.scale",
     "Scorer": "scoring.scorer",
+    "assess": "api",
     "evaluate": "api_evaluation",
     "fit": "api",
-    "load": "scoring.scorer",
+    "load": "scoring.loading",
     "read_essays": "essays.reading",
+    "write_assessment": "outputs.table",
 }
 __all__ = [*_HOMES]
 

@@ -1,44 +1,60 @@
-"""`fit`: the Python way in."""
+"""`assess` and `fit`: the Python way in, which the command line takes too."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
+from anchormark.assignment import assessing
+from anchormark.assignment.assessment import Assessment
+from anchormark.assignment.earlier import earlier_class, earlier_model, is_model_file
+from anchormark.assignment.from_files import judged, traits_of, uploaded
+from anchormark.assignment.keeping import kept
+from anchormark.assignment.observations import EarlierClass, EarlierModel, Setup
+from anchormark.assignment.record import Record
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
+from anchormark.essays.earlier_output import read_earlier_output
 from anchormark.essays.in_memory import Marks, collection_of
 from anchormark.essays.scale import Scale
-from anchormark.methods.protocol import Settings
-from anchormark.scoring.choices import Choices
-from anchormark.scoring.learning import learn
 from anchormark.scoring.scorer import Scorer
 
 Value = TypeVar("Value")
+Arguments = ParamSpec("Arguments")
 ScaleLike = str | Scale | Sequence[object]
-Related = Collection | str | PathLike[str] | tuple[Iterable[str], Marks]
+File = str | PathLike[str]
+Earlier = Collection | File | tuple[Iterable[str], Marks]
 
 
-def fit(
+def assess(
     texts: Iterable[str] | Collection,
     marks: Marks | None = None,
     *,
     scale: ScaleLike | Mapping[Any, ScaleLike] | None = None,
     method: str = "referee",
     preset: str = "standard",
-    encoder: str | PathLike[str] | None = None,
+    encoder: File | None = None,
     prompts: Iterable[object] | None = None,
     prompt_text: str | Mapping[Any, str] | None = None,
     ids: Iterable[object] | None = None,
-    related: Iterable[Related] = (),
-    judgements: Iterable[tuple[object, object]] = (),
+    overrides: Marks | None = None,
+    markers: Iterable[object] | None = None,
+    judgements: Iterable[tuple[object, ...]] = (),
+    anchors: Iterable[Earlier] | Earlier = (),
+    related: Iterable[Earlier] | Earlier = (),
+    keep: object = None,
+    accept_changes: bool = False,
+    model: Scorer | None = None,
+    so_far: bool = False,
     between_steps: bool = False,
+    shorter_is_better: bool = False,
     device: str = "cpu",
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
-) -> Scorer:
-    """Learn from the essays that have marks, and return a finished scorer.
+) -> Assessment:
+    """Learn from the essays that have marks, and give every essay's result.
 
     Args:
         texts: The essays, or what `read_essays` returned. Include the unmarked ones: they help.
@@ -51,30 +67,68 @@ def fit(
         prompts: Which prompt each essay answers. Each prompt has its own scale.
         prompt_text: The question as the students saw it; or a mapping of prompts to questions.
         ids: A name for each essay. By default, its place in `texts`, from 0.
-        related: Marked essays on other prompts: files, or pairs of texts and marks.
-        judgements: Pairs of ids, the better essay first.
+        overrides: Like `marks`, but final marks that teach nothing, such as penalties.
+        markers: Who gave each essay's marks.
+        judgements: Pairs of ids, the better essay first, then the trait if it was made on one.
+        anchors: Earlier classes on the same prompt and scale: files, pairs of texts and marks, or
+            a model file.
+        related: Marked essays on other prompts, which help to order these but set no standard.
+        keep: An earlier output, as a file or a data frame. Its marks stay, and a mark that was
+            edited in it is the marker's correction.
+        accept_changes: Let the model's kept marks change where later evidence would change them.
+        model: Mark with this scorer, and learn nothing.
+        so_far: Set aside marks that are still too few to learn from, and do not refuse them.
         between_steps: Accept marks between the scale's steps, such as means of several raters.
+        shorter_is_better: Confirms that the marker rewards concision.
         device: `cpu` or `cuda`.
         seed: For methods that draw random numbers.
         options: The method's own settings.
     """
+    given: dict[str, ScaleLike] = by_name(scale)
+    scales = {name: as_scale(value) for name, value in given.items()}
+    columns = marks, prompts, ids, overrides, markers
     if not isinstance(texts, Collection):
-        texts = collection_of(texts, marks, prompts, ids)
-    elif any(column is not None for column in (marks, prompts, ids)):
+        labels = tuple(label for own in scales.values() for label in own.labels)
+        texts = collection_of(texts, *columns, labels)
+    elif any(column is not None for column in columns):
         raise AnchormarkError("Essays that were read already have their marks, prompts and ids.")
-    if isinstance(related, str | PathLike | Collection):
-        related = [related]
-    scales: dict[str, ScaleLike] = by_name(scale)
-    choices = Choices(
-        method,
-        Settings(preset, device, seed, options or {}, fspath(encoder) if encoder else None),
-        {name: as_scale(value) for name, value in scales.items()},
-        by_name(prompt_text),
-        [_as_collection(other, number) for number, other in enumerate(related, 1)],
-        [(str(better), str(worse)) for better, worse in judgements],
-        between_steps,
+    setup = Setup(
+        traits=tuple(model.traits) if model and len(model.traits) > 1 else traits_of(texts),
+        scales=scales,
+        prompt_texts=by_name(prompt_text),
+        method=method,
+        preset=preset,
+        encoder=fspath(encoder) if encoder else None,
+        seed=seed,
+        options=options or {},
+        between_steps=between_steps,
+        shorter_is_better=shorter_is_better,
     )
-    return learn(texts, choices)
+    record = Record().add(setup, *uploaded(texts))
+    record = record.add(
+        *judged((tuple(map(str, pair)) for pair in judgements), record),
+        *_earlier(anchors, same_prompt=True),
+        *_earlier(related, same_prompt=False),
+    )
+    if keep is not None:
+        name = Path(keep).name if isinstance(keep, str | PathLike) else "the earlier output"
+        record = record.add(*kept(read_earlier_output(keep), name, record))
+    assessment = assessing.assess(record, model=model, so_far=so_far, device=device)
+    return assessment.with_changes_accepted() if accept_changes else assessment
+
+
+def _giving_the_scorer(assess: Callable[Arguments, Assessment]) -> Callable[Arguments, Scorer]:
+    def fit(*arguments: Arguments.args, **named: Arguments.kwargs) -> Scorer:
+        return assess(*arguments, **named).scorer
+
+    arguments = (assess.__doc__ or "").partition("\n")[2]
+    fit.__doc__ = f"Learn from the essays that have marks, and give a finished scorer.\n{arguments}"
+    fit.__qualname__ = "fit"
+    vars(fit)["__signature__"] = inspect.signature(assess).replace(return_annotation=Scorer)
+    return fit
+
+
+fit = _giving_the_scorer(assess)
 
 
 def as_scale(scale: ScaleLike) -> Scale:
@@ -92,13 +146,23 @@ def by_name(given: Value | Mapping[Any, Value] | None) -> dict[str, Value]:
     return {} if given is None else {"": given}
 
 
-def _as_collection(related: Related, number: int) -> Collection:
-    if isinstance(related, Collection):
-        return related
-    if isinstance(related, tuple) and len(related) == 2:
-        return replace(collection_of(*related), name=f"Related set {number}")
-    if isinstance(related, str | PathLike):
-        from anchormark.essays.reading import read_essays
+def _earlier(
+    given: Iterable[Earlier] | Earlier, same_prompt: bool
+) -> Iterable[EarlierClass | EarlierModel]:
+    kind = "anchors" if same_prompt else "related"
+    sources: Any = [given] if isinstance(given, str | PathLike | Collection) else given
+    for number, source in enumerate(sources, 1):
+        key = f"{kind} {number}"
+        if isinstance(source, str | PathLike):
+            from anchormark.essays.reading import read_essays
 
-        return read_essays(Path(related))
-    raise AnchormarkError("Give `related` as a list of files, or of (texts, marks) pairs.")
+            if same_prompt and is_model_file(Path(source)):
+                yield earlier_model(key, Path(source))
+                continue
+            source = read_essays(Path(source))
+        elif isinstance(source, tuple) and len(source) == 2:
+            source = replace(collection_of(*source), name=f"{kind.capitalize()} set {number}")
+        if not isinstance(source, Collection):
+            raise AnchormarkError(f"Give `{kind}` as a list of files, or of (texts, marks) pairs.")
+        record = Record().add(Setup(traits=traits_of(source)), *uploaded(source))
+        yield earlier_class(key, record, same_prompt)

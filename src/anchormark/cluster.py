@@ -14,7 +14,7 @@ from anchormark.essays.collection import Collection
 from anchormark.essays.reading import Columns, stream_essays
 from anchormark.files.scratch import FirstPlaces
 from anchormark.marks.result import Result
-from anchormark.scoring.scorer import load
+from anchormark.scoring.loading import load
 
 SHARD_SUFFIXES = (".parquet", ".csv", ".tsv", ".jsonl")
 # Small blocks let several workers share one large shard.

@@ -8,6 +8,8 @@ class AnchormarkError(ValueError):
     `setting` names it and `value` may propose one, and each shell says where its user gives that.
     """
 
-    def __init__(self, message: str, setting: str = "", value: str = "") -> None:
+    def __init__(
+        self, message: str, setting: str = "", value: str = "", *, or_setting: str = ""
+    ) -> None:
         super().__init__(message)
-        self.setting, self.value = setting, value
+        self.setting, self.value, self.or_setting = setting, value, or_setting

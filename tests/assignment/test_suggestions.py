@@ -6,17 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anchormark.assignment.suggestions import Candidates
 from anchormark.example import CLASS_FILE
 from anchormark.review.pairing import next_pair
+from anchormark.review.sampling import spread_sample
 from tests.conftest import write_csv
-
-
-def candidates(size):
-    """Each id is its essay's rank."""
-    random = np.random.default_rng(size)
-    ids = random.permutation(size)
-    return Candidates.ranked(ids.tolist(), ids.astype(float), random.normal(size=(size, 6)))
 
 
 def suggested(printed):
@@ -25,20 +18,19 @@ def suggested(printed):
 
 @pytest.mark.parametrize("count", [5, 10, 25])
 def test_any_number_of_suggestions_is_spread_over_the_class(count):
-    places = np.sort(candidates(400).to_mark(count, ())) / 400
+    places = np.sort(spread_sample(range(400), count, ())) / 400
     assert np.abs(places - (np.arange(count) + 0.5) / count).max() < 1 / count
 
 
 def test_suggestions_make_up_for_marks_given_only_to_the_best():
-    assert max(candidates(400).to_mark(8, set(range(390, 400)))) < 220
+    assert max(spread_sample(range(400), 8, set(range(390, 400)))) < 220
 
 
 @given(st.integers(1, 30), st.sets(st.integers(0, 29)), st.sets(st.integers(0, 29)))
 def test_every_free_essay_is_suggested_once_and_the_same_one_at_a_time(size, marked, skipped):
-    own = candidates(size)
-    chosen = own.to_mark(40, marked, skipped)
+    chosen = spread_sample(range(size), 40, marked, skipped)
     assert sorted(chosen) == sorted(set(range(size)) - marked - skipped)
-    assert own.to_mark(1, marked | set(chosen[:3]), skipped) == chosen[3:4]
+    assert spread_sample(range(size), 1, marked | set(chosen[:3]), skipped) == chosen[3:4]
 
 
 @pytest.mark.parametrize("size", [0, 1, 2, 7])

@@ -46,7 +46,8 @@ def _remedy(error: AnchormarkError) -> str:
     if not error.setting:
         return ""
     value = f" {shlex.quote(error.value)}" if error.value else ""
-    return f" Use --{error.setting.replace('_', '-')}{value}."
+    options = [f"--{name.replace('_', '-')}" for name in (error.setting, error.or_setting)]
+    return f" Use {options[0]}{value}{f', or {options[1]}' * bool(error.or_setting)}."
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -21,18 +21,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from anchormark import fit, read_essays
+    from anchormark import assess, read_essays
     from anchormark.files.atomic import check_writable
     from anchormark.outputs.summary import Tally, describe_scorer
-    from anchormark.outputs.table import check_format, write_marks
+    from anchormark.outputs.table import check_format, write_assessment
 
     if arguments.output:
         check_format(arguments.output)
         check_writable(arguments.output, [example.CLASS_FILE])
     say([f'The prompt: "{example.PROMPT}"', "The essays are model-written and model-labelled.", ""])
     essays = read_essays(example.CLASS_FILE)
-    scorer = fit(essays, scale=example.SCALE, preset=arguments.preset)
-    results = scorer.review(essays)
+    assessment = assess(essays, scale=example.SCALE, preset=arguments.preset)
+    scorer, results = assessment.scorer, assessment.results
     table = ["id   mark  estimate  range"]
     for essay, result in zip(essays.essays, results["mark"], strict=True):
         if result.source == "model":
@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> None:
     tally.add(essays, results)
     say([*table, "", *describe_scorer(scorer), *tally.lines()])
     if arguments.output:
-        write_marks(arguments.output, [(essays, results)])
+        write_assessment(arguments.output, assessment)
         say([f"Wrote {arguments.output}."])
     say(
         [

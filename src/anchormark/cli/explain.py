@@ -5,7 +5,11 @@ from argparse import ArgumentParser, Namespace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from anchormark.cli.learning_options import add_learning_options, essays_and_scorer
+from anchormark.cli.learning_options import (
+    add_earlier_options,
+    add_learning_options,
+    assessment_from,
+)
 from anchormark.cli.reading_options import add_reading_options
 from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
@@ -19,22 +23,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading_options(parser)
     parser.add_argument("essay", metavar="ID", help="the essay's id, file name or student's name")
     add_learning_options(parser, or_model=True)
+    add_earlier_options(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from dataclasses import replace
 
     from anchormark.outputs.explanation_text import REASONS_LIMITS, explanation_lines
 
-    collection, scorer = essays_and_scorer(arguments)
-    essay = _find(collection, arguments.essay)
-    alone = replace(collection, essays=(essay,))
-    explained = scorer.explain_all(alone, scorer.review(alone))
+    assessment = assessment_from(arguments)
+    essay = _find(assessment.collection, arguments.essay)
+    explained = assessment.explain(essay.id)
     lines = []
-    for trait, (explanation,) in explained.items():
+    for trait, explanation in explained.items():
         lines += [f"Essay {essay.id}" + f", {trait}" * (len(explained) > 1)]
         lines += [*explanation_lines(explanation), ""]
-    has_reasons = any(own.reasons or own.strengths for (own,) in explained.values())
+    has_reasons = any(own.reasons or own.strengths for own in explained.values())
     say([*lines, REASONS_LIMITS] if has_reasons else lines[:-1])
 
 

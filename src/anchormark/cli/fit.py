@@ -4,7 +4,12 @@ The model file holds no essay's text."""
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from anchormark.cli.learning_options import add_learning_options, essays_and_scorer, input_paths
+from anchormark.cli.learning_options import (
+    add_earlier_options,
+    add_learning_options,
+    assessment_from,
+    input_paths,
+)
 from anchormark.cli.reading_options import add_reading_options
 from anchormark.cli.terminal import say
 
@@ -16,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_reading_options(parser)
     add_learning_options(parser)
+    add_earlier_options(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -23,7 +29,8 @@ def run(arguments: Namespace) -> None:
     from anchormark.outputs.summary import describe_scorer
 
     check_writable(arguments.output, input_paths(arguments))
-    collection, scorer = essays_and_scorer(arguments)
+    assessment = assessment_from(arguments)
+    collection, scorer = assessment.collection, assessment.scorer
     scorer.save(arguments.output)
     marked = len({anchor.id for standard in scorer.standards for anchor in standard.anchors})
     learnt = f"Learnt from {marked:,} marked essays of {len(collection.essays):,}."

@@ -10,14 +10,14 @@ from anchormark.errors import AnchormarkError
 from anchormark.methods.registry import METHODS
 
 if TYPE_CHECKING:
-    from anchormark.essays.collection import Collection
+    from anchormark.assignment.assessment import Assessment
     from anchormark.scoring.choices import Choices
     from anchormark.scoring.scorer import Scorer
 
 # A saved model has fixed these, so giving one with --model is refused, not ignored.
 _FIXED_BY_A_MODEL = (
     *("scale", "method", "preset", "encoder", "prompt_text", "related", "judgements"),
-    *("option", "seed", "between_steps"),
+    *("option", "seed", "between_steps", "anchors", "shorter_is_better"),
 )
 
 
@@ -53,7 +53,7 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         action="append",
         type=Path,
         metavar="FILE",
-        help="marked essays from other prompts, to learn from as well; may be repeated",
+        help="marked essays from other prompts, which help to order these but set no standard",
     )
     group.add_argument(
         "--judgements",
@@ -69,6 +69,12 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         help="accept marks between the scale's steps, such as means of several raters",
     )
     group.add_argument(
+        "--shorter-is-better",
+        action="store_true",
+        default=None,
+        help="confirm that you reward concision, so that your scale is not taken for reversed",
+    )
+    group.add_argument(
         "--option", action="append", metavar="NAME=VALUE", help="a setting of the chosen method"
     )
     group.add_argument("--seed", type=int, help="for the methods that train a network (default: 0)")
@@ -79,36 +85,69 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         )
 
 
-def choices_from(arguments: Namespace, essays: "Collection | None" = None) -> "Choices":
-    from anchormark.essays.judgements_file import read_judgements
+def add_earlier_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("earlier marks")
+    group.add_argument(
+        "--keep",
+        type=Path,
+        metavar="FILE",
+        help="an earlier output: its marks stay, and a mark edited in it is your correction",
+    )
+    group.add_argument(
+        "--accept-changes",
+        action="store_true",
+        help="with --keep, let the model's marks change where later evidence would change them",
+    )
+    group.add_argument(
+        "--anchors",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="another class's marked essays on the same prompt and scale, or its model file",
+    )
+
+
+def settings_from(arguments: Namespace) -> dict[str, Any]:
+    """The options, as the arguments that `assess` and `evaluate` take in Python."""
+    from anchormark.files.text import read_lines
+
+    if arguments.seed is not None and not 0 <= arguments.seed < 2**32:
+        raise AnchormarkError(f"The seed {arguments.seed} is not from 0 to {2**32 - 1}.")
+    return {
+        "scale": _named(arguments.scale),
+        "preset": arguments.preset or "standard",
+        "encoder": arguments.encoder,
+        "prompt_text": {
+            name: "".join(read_lines(path)) for name, path in _prompt_files(arguments).items()
+        },
+        "between_steps": bool(arguments.between_steps),
+        "shorter_is_better": bool(arguments.shorter_is_better),
+        "device": arguments.device,
+        "seed": arguments.seed or 0,
+        "options": {name: _json_or_text(text) for name, text in _named(arguments.option).items()},
+    }
+
+
+def choices_from(arguments: Namespace) -> "Choices":
+    """For an evaluation, which sets marks aside itself."""
     from anchormark.essays.reading import read_essays
     from anchormark.essays.scale import Scale
-    from anchormark.files.text import read_lines
     from anchormark.methods.protocol import Settings
     from anchormark.scoring.choices import Choices
 
-    options = {name: _json_or_text(value) for name, value in _named(arguments.option).items()}
-    if arguments.seed is not None and not 0 <= arguments.seed < 2**32:
-        raise AnchormarkError(f"The seed {arguments.seed} is not from 0 to {2**32 - 1}.")
+    given = settings_from(arguments)
     return Choices(
-        arguments.method or "referee",
-        Settings(
-            arguments.preset or "standard",
-            arguments.device,
-            arguments.seed or 0,
-            options,
-            arguments.encoder,
-        ),
-        {name: Scale.parse(text) for name, text in _named(arguments.scale).items()},
-        {name: "".join(read_lines(path)) for name, path in _prompt_files(arguments).items()},
-        [read_essays(path) for path in arguments.related or ()],
-        read_judgements(arguments.judgements, essays) if arguments.judgements else (),
-        between_steps=bool(arguments.between_steps),
+        settings=Settings(*(given[n] for n in ("preset", "device", "seed", "options", "encoder"))),
+        scales={name: Scale.parse(text) for name, text in given["scale"].items()},
+        prompt_texts=given["prompt_text"],
+        related=[read_essays(path) for path in arguments.related or ()],
+        between_steps=given["between_steps"],
+        shorter_is_better=given["shorter_is_better"],
     )
 
 
 def saved_scorer(arguments: Namespace) -> "Scorer":
-    from anchormark.scoring.scorer import load
+    from anchormark.scoring.loading import load
 
     for name in _FIXED_BY_A_MODEL:
         if getattr(arguments, name, None) is not None:
@@ -120,23 +159,36 @@ def saved_scorer(arguments: Namespace) -> "Scorer":
     return load(arguments.model, device="cpu" if on_cluster else arguments.device)
 
 
-def essays_and_scorer(arguments: Namespace) -> tuple["Collection", "Scorer"]:
+def assessment_from(arguments: Namespace, so_far: bool = False) -> "Assessment":
     """Read `arguments.essays`, then learn from their marks or open `--model`."""
-    from anchormark.scoring.learning import learn
+    from anchormark.api import assess
+    from anchormark.essays.judgements_file import read_judgements
 
-    if getattr(arguments, "model", None):
-        scorer = saved_scorer(arguments)
-        return read_from(arguments, arguments.essays, need_marks=False), scorer
-    need_marks = not (arguments.related or arguments.judgements)
-    collection = read_from(arguments, arguments.essays, need_marks)
-    return collection, learn(collection, choices_from(arguments, collection))
+    if arguments.accept_changes and not arguments.keep:
+        raise AnchormarkError("--accept-changes needs --keep FILE.")
+    model = saved_scorer(arguments) if getattr(arguments, "model", None) else None
+    others = (model, arguments.related, arguments.judgements, arguments.anchors, arguments.keep)
+    essays = read_from(arguments, arguments.essays, need_marks=not (so_far or any(others)))
+    return assess(
+        essays,
+        method=arguments.method or "referee",
+        judgements=read_judgements(arguments.judgements, essays) if arguments.judgements else (),
+        anchors=arguments.anchors or (),
+        related=arguments.related or (),
+        keep=arguments.keep,
+        accept_changes=arguments.accept_changes,
+        model=model,
+        so_far=so_far,
+        **settings_from(arguments),
+    )
 
 
 def input_paths(arguments: Namespace) -> list[Path | None]:
     """Every file that the command reads, none of which an output may replace."""
-    names = ("essays", "marks", "model", "judgements", "gradebook")
+    names = ("essays", "marks", "model", "judgements", "gradebook", "keep")
     single = [getattr(arguments, name, None) for name in names]
-    return [*single, *(arguments.related or ()), *_prompt_files(arguments).values()]
+    earlier = (*(arguments.related or ()), *(getattr(arguments, "anchors", None) or ()))
+    return [*single, *earlier, *_prompt_files(arguments).values()]
 
 
 def _prompt_files(arguments: Namespace) -> dict[str, Path]:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from anchormark.cli.gradebook_options import add_gradebook_options, fill_in, gradebook_from
 from anchormark.cli.learning_options import (
+    add_earlier_options,
     add_learning_options,
-    essays_and_scorer,
+    assessment_from,
     input_paths,
     saved_scorer,
 )
@@ -18,9 +19,8 @@ from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 
 if TYPE_CHECKING:
-    from anchormark.essays.collection import Collection
-    from anchormark.marks.result import Result
-    from anchormark.outputs.table import Batch
+    from anchormark.assignment.assessment import Assessment, Batch
+    from anchormark.outputs.replacing import EarlierOutput
     from anchormark.scoring.scorer import Scorer
 
 
@@ -47,28 +47,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_reading_options(parser)
     add_learning_options(parser, or_model=True)
+    add_earlier_options(parser)
     add_gradebook_options(parser)
 
 
 def run(arguments: Namespace) -> None:
     from anchormark.files.atomic import check_writable
+    from anchormark.outputs.replacing import EarlierOutput
     from anchormark.outputs.table import check_format
 
     check_format(arguments.output)
     check_writable(arguments.output, input_paths(arguments))
-    gradebook = gradebook_from(arguments)
-    if arguments.model and not (arguments.report or gradebook):
-        _score_in_batches(arguments)
+    earlier, gradebook = EarlierOutput(arguments.output), gradebook_from(arguments)
+    if arguments.model and not (arguments.report or gradebook or arguments.keep):
+        _score_in_batches(arguments, earlier)
     elif arguments.ray:
-        raise AnchormarkError("--ray needs --model, and cannot write a report or a gradebook.")
+        raise AnchormarkError("--ray needs --model, and takes no --keep, --report or --gradebook.")
     else:
-        collection, scorer, results = _score_class(arguments)
+        assessment = _score_class(arguments, earlier)
         if gradebook:
-            fill_in(gradebook, scorer, collection, results)
+            fill_in(gradebook, assessment.scorer, assessment.collection, assessment.results)
 
 
-def _score_class(arguments: Namespace) -> tuple["Collection", "Scorer", "dict[str, list[Result]]"]:
+def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "Assessment":
     from anchormark.files.atomic import check_writable
+    from anchormark.outputs.summary import describe_changes
+    from anchormark.outputs.table import batch_of
 
     if arguments.report:
         from anchormark.outputs.class_report import write_class_report
@@ -76,16 +80,20 @@ def _score_class(arguments: Namespace) -> tuple["Collection", "Scorer", "dict[st
 
         check_html_name(arguments.report)
         check_writable(arguments.report, input_paths(arguments))
-    collection, scorer = essays_and_scorer(arguments)
-    results = scorer.review(collection)
-    _write(arguments.output, scorer, [(collection, results)])
+    assessment = assessment_from(arguments)
+    _write(arguments.output, earlier, assessment.scorer, [batch_of(assessment)])
+    if assessment.changes:
+        remedy = "To take them all, add --accept-changes. To take one, delete its mark in"
+        say([*describe_changes(assessment), f"{remedy} {arguments.keep}."])
     if arguments.report:
-        write_class_report(arguments.report, collection, scorer, results)
+        write_class_report(
+            arguments.report, assessment.collection, assessment.scorer, assessment.results
+        )
         say([f"Wrote {arguments.report}."])
-    return collection, scorer, results
+    return assessment
 
 
-def _score_in_batches(arguments: Namespace) -> None:
+def _score_in_batches(arguments: Namespace, earlier: "EarlierOutput") -> None:
     """Read, mark and write a thousand essays at a time, so that memory stays flat."""
     from anchormark.essays.reading import stream_essays
     from anchormark.progress import track
@@ -105,13 +113,16 @@ def _score_in_batches(arguments: Namespace) -> None:
         marked = ((essays, scorer.mark(essays)) for essays in batches)
     review = ClassReview(scorer.standards, scorer.prompt_of)
     reviewed = ((essays, review.add(essays, results)) for essays, results in marked)
-    _write(arguments.output, scorer, track(reviewed, "Thousands marked", unit=""))
+    _write(arguments.output, earlier, scorer, track(reviewed, "Thousands marked", unit=""))
 
 
-def _write(path: Path, scorer: "Scorer", batches: Iterable["Batch"]) -> None:
+def _write(
+    path: Path, earlier: "EarlierOutput", scorer: "Scorer", batches: Iterable["Batch"]
+) -> None:
     from anchormark.outputs.summary import Tally, describe_scorer
     from anchormark.outputs.table import write_marks
 
     tally = Tally()
-    write_marks(path, tally.counting(batches))
-    say([*tally.notes, *describe_scorer(scorer), *tally.lines(), f"Wrote {path}."])
+    write_marks(path, tally.counting(earlier.comparing(batches)))
+    say([*tally.urgent, *tally.notes, *describe_scorer(scorer), *tally.lines()])
+    say([f"Wrote {path}.", *earlier.lines()])

@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _run_service(arguments: Namespace) -> None:
-    from anchormark.scoring.scorer import load
+    from anchormark.scoring.loading import load
     from anchormark.service.server import serve
 
     scorer = load(arguments.model, device=arguments.device or "cpu")

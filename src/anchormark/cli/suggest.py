@@ -3,8 +3,12 @@ no marks at all. The model's guesses are not shown, so that they cannot sway you
 
 from argparse import ArgumentParser, Namespace
 
-from anchormark.cli.learning_options import add_learning_options, choices_from
-from anchormark.cli.reading_options import add_reading_options, read_from
+from anchormark.cli.learning_options import (
+    add_earlier_options,
+    add_learning_options,
+    assessment_from,
+)
+from anchormark.cli.reading_options import add_reading_options
 from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 
@@ -16,20 +20,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_reading_options(parser)
     add_learning_options(parser)
+    add_earlier_options(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from anchormark.assignment.suggestions import MOST_SUGGESTED, learn_so_far, suggest
+    from anchormark.assignment.worklist import MOST_SUGGESTED, to_mark
     from anchormark.marks.advice import advice
+    from anchormark.scoring.obstacles import TooFewMarksError
 
     if not 1 <= arguments.n <= MOST_SUGGESTED:
         raise AnchormarkError(f"-n is {arguments.n}. Give a number from 1 to {MOST_SUGGESTED:,}.")
-    collection = read_from(arguments, arguments.essays, need_marks=False)
-    scorer = learn_so_far(collection, choices_from(arguments, collection))
+    assessment = assessment_from(arguments, so_far=True)
+    collection, scorer = assessment.collection, assessment.scorer
     # An LMS's id means nothing to a reader, so the file goes with it.
     files = {essay.id: essay.cells.get("file") for essay in collection.essays if essay.lms}
+    unusual = (each for each in assessment.obstacles if not isinstance(each, TooFewMarksError))
+    if obstacle := next(unusual, None):
+        raise obstacle
     lines = [*collection.notes]
-    for prompt, ids in suggest(collection, scorer, arguments.n).items():
+    for prompt in collection.by_prompt():
+        ids = to_mark(assessment, assessment.record, arguments.n, prompt)
         standards = [standard for standard in scorer.standards if standard.prompt == prompt]
         lines += ["", f"Prompt {prompt}:"] if prompt else [""]
         lines += [

@@ -1,12 +1,15 @@
 """Anchormark's own output, read back: which marks are the model's, and which a person edited."""
 
 import math
+import re
+import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from anchormark.errors import AnchormarkError
+from anchormark.essays.collection import Essay
 from anchormark.essays.header_names import KNOWN
 from anchormark.essays.scale import read_number, tidy_mark
 from anchormark.files.rows import Row, Table, cell_text
@@ -14,6 +17,22 @@ from anchormark.files.tables import read_table
 
 _BESIDE_THE_MARK = ("estimate", "low", "high", "source", "flags", "review", "moderated", "given")
 _MILLIONTHS = 10**6
+CHECK = "check"
+"""An output's last column: the essay's `fingerprint`, a hyphen, and the `row_check`."""
+_WHAT_SAVING_CHANGES = re.compile(r"[^\w.+*-]+")
+
+
+def fingerprint(essay: Essay) -> str:
+    """The letter keeps a spreadsheet from taking it for a number."""
+    return f"t{zlib.crc32(''.join(essay.text.split()).encode(errors='replace')):08x}"
+
+
+def row_check(cells: Iterable[object]) -> str:
+    """It stays the same when a spreadsheet saves the row, and changes when a person edits it."""
+    texts = (str(cell).strip("' ") for cell in cells if cell is not None)
+    plain = (text if (n := read_number(text)) is None else repr(n[0] + 0.0) for text in texts)
+    kept = filter(None, (_WHAT_SAVING_CHANGES.sub("", text) for text in plain))
+    return f"{zlib.crc32(' '.join(kept).encode(errors='replace')):08x}"
 
 
 @dataclass(frozen=True)
@@ -22,6 +41,10 @@ class EarlierMark:
     written: str
     """As Anchormark wrote it. Blank if it wrote none."""
     source: str
+    estimate: float | None = None
+    range: tuple[str, str] = ("", "")
+    fingerprint: str = ""
+    """Of the essay's text, if the output has it."""
 
     @property
     def edited(self) -> bool:
@@ -41,6 +64,11 @@ class OutputColumns:
             self._nearest = self._nearest_number(rows) or self._nearest_label(rows)
 
     def read(self, row: Row) -> EarlierMark:
+        ends = self._cell(row, "low"), self._cell(row, "high")
+        text = self._cell(row, CHECK).partition("-")[0]
+        return replace(self._marks(row), estimate=self._estimate(row), range=ends, fingerprint=text)
+
+    def _marks(self, row: Row) -> EarlierMark:
         now, source = tidy_mark(row.cells[self.mark]), self._cell(row, "source").casefold()
         if "given" in self.beside:
             return EarlierMark(now, self._cell(row, "given"), source)
@@ -121,6 +149,7 @@ def output_columns(table: Table, sample: Sequence[Row]) -> dict[str, OutputColum
         beside = {
             name: places[prefix + name] for name in _BESIDE_THE_MARK if prefix + name in places
         }
+        beside |= {CHECK: places[CHECK]} if CHECK in places else {}
         # A join renames a column that both tables have, as in `mark_x`.
         marks = [place for name, place in places.items() if name.startswith(f"{prefix}mark")]
         mark = next((place for place in marks if place + 1 == beside.get("estimate")), None)

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 
+from anchormark.assignment.assessment import Assessment, Batch
 from anchormark.essays.collection import Collection
 from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.result import Result, own_flags
 from anchormark.marks.standard import Standard
-from anchormark.outputs.table import Batch
 from anchormark.scoring.scorer import Scorer
 
 _MOST_LISTED = 8
+_MOST_CHANGES_LISTED = 30
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Tally:
     sources: Counter[str] = field(default_factory=Counter)
     notes: Sequence[str] = ()
     flagged: int = 0
+    urgent: list[str] = field(default_factory=list)
+    """Every welfare flag. These lead the summary, however many there are."""
     listed: list[tuple[float, str]] = field(default_factory=list)
 
     def add(self, collection: Collection, results: Mapping[str, Sequence[Result]]) -> None:
@@ -31,7 +34,9 @@ class Tally:
         lines = []
         for essay, *own in zip(collection.essays, *results.values(), strict=True):
             self.sources.update(result.source for result in own)
-            if reasons := [flag.message for flag in own_flags(own)]:
+            flags = own_flags(own)
+            self.urgent += (f"{essay.id}: {f.message}." for f in flags if f.code == "welfare")
+            if reasons := [f.message for f in flags if f.code not in ("welfare", "would-change")]:
                 held = " (held)" if any(result.source == "held" for result in own) else ""
                 line = f"  {essay.id}{held}: {'; '.join(reasons)}."
                 lines.append((max(result.review for result in own), line))
@@ -46,16 +51,28 @@ class Tally:
     def lines(self) -> Iterator[str]:
         counted = self.sources.total()
         subject = f"{self.essays:,} essay{'s' * (self.essays != 1)}"
+        others = {"override": "overridden", "absent": "absent"}
+        rest = (f", {n:,} {said}" for name, said in others.items() if (n := self.sources[name]))
         yield (
             f"{subject if counted == self.essays else f'{counted:,} marks on {subject}'}: "
             f"{self.sources['marker']:,} marked by you, {self.sources['model']:,} by the model, "
-            f"{self.sources['held']:,} held for a person."
+            f"{self.sources['held']:,} held for a person{''.join(rest)}."
         )
         if self.listed:
             yield "Look at these first:"
             yield from (line for _, line in self.listed)
         if self.flagged > len(self.listed):
             yield f"  and {self.flagged - len(self.listed):,} more: see the column flags."
+
+
+def describe_changes(assessment: Assessment) -> Iterator[str]:
+    changes, several = assessment.changes, len(assessment.results) > 1
+    yield f"Later evidence would change {len(changes):,} of the marks that were kept:"
+    for change in changes[:_MOST_CHANGES_LISTED]:
+        now = "held" if change.proposed.mark is None else change.proposed.mark
+        yield f"  {change.essay}{f', {change.trait}' * several}: {change.given} to {now}"
+    if (more := len(changes) - _MOST_CHANGES_LISTED) > 0:
+        yield f"  and {more:,} more: see the column flags."
 
 
 def describe_scorer(scorer: Scorer) -> Iterator[str]:
@@ -70,7 +87,7 @@ def describe_scorer(scorer: Scorer) -> Iterator[str]:
 def _describe(standard: Standard) -> Iterator[str]:
     scale, agreement = standard.scale, standard.agreement
     if scale:
-        origin = "inferred from the marks; --scale states it" if scale.inferred else "as stated"
+        origin = "inferred from the marks" if scale.inferred else "as stated"
         step = "" if scale.labels else f" in steps of {scale.step:g}"
         yield f"Scale: {scale.mark(0)} to {scale.mark(scale.levels - 1)}{step} ({origin})."
     if agreement:

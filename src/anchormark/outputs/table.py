@@ -4,20 +4,24 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from anchormark.assignment.assessment import Assessment, Batch
 from anchormark.errors import AnchormarkError
-from anchormark.essays.collection import Collection
+from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.earlier_output import CHECK, fingerprint, row_check
 from anchormark.files.atomic import replacing
 from anchormark.marks.result import Result
+from anchormark.outputs.replacing import EarlierOutput
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
-Batch = tuple[Collection, Mapping[str, Sequence[Result]]]
 RESULT_COLUMNS = ("mark", "estimate", "low", "high", "source", "flags", "review")
 _FORMULA = re.compile(r"(?![+-]\d+(?:[.,]\d+)?\Z)(?:[\t\r]|\s*[=+\-@])")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -38,17 +42,34 @@ def write_marks(path: Path, batches: Iterable[Batch]) -> None:
     traits = list(first[1])
     others = list(dict.fromkeys(name for essay in first[0].essays for name in essay.cells))
     rows = (
-        [
-            essay.id,
-            *(cell for result in results for cell in _result_cells(result)),
-            *(essay.cells.get(name, "") for name in others),
-        ]
+        _row(essay, dict(zip(traits, results, strict=True)), others, collection)
         for collection, by_trait in chain([first], remaining)
         for essay, *results in zip(
             collection.essays, *map(by_trait.__getitem__, traits), strict=True
         )
     )
     write_table(path, _headers(traits, others), rows)
+
+
+def write_assessment(path: str | PathLike[str], assessment: Assessment) -> None:
+    """Write one row per essay: .csv, .tsv, .xlsx or .jsonl. An edited output is not replaced."""
+    EarlierOutput(Path(path))
+    write_marks(Path(path), [batch_of(assessment)])
+
+
+def batch_of(assessment: Assessment, always_comments: bool = False) -> Batch:
+    """With the marker's comments as a column, if there are any."""
+    collection, essays = assessment.collection, assessment.record.essays
+    if always_comments or any(own.comment for own in essays.values()):
+        column = "comment"
+        while any(column in essay.cells for essay in collection.essays):
+            column = f"new_{column}"
+        commented = (
+            replace(essay, cells={column: essays[essay.id].comment, **essay.cells})
+            for essay in collection.essays
+        )
+        collection = replace(collection, essays=tuple(commented))
+    return collection, assessment.results
 
 
 def write_table(path: Path, headers: Sequence[str], rows: Rows) -> None:
@@ -58,10 +79,31 @@ def write_table(path: Path, headers: Sequence[str], rows: Rows) -> None:
         _WRITERS[path.suffix.lower()](draft, headers, rows)
 
 
+def _row(
+    essay: Essay, results: Mapping[str, Result], others: list[str], collection: Collection
+) -> list[Cell]:
+    lone = len(results) == len(collection.mark_columns) == 1
+    cells = [
+        essay.id,
+        *(cell for result in results.values() for cell in _result_cells(result)),
+        *(essay.cells.get(name, "") for name in others),
+        # Blank for a correction, so that it is still known as one when it is read back.
+        *(
+            None
+            if result.source == "marker"
+            and (essay.corrections if lone else {trait} & essay.corrections)
+            else result.mark
+            for trait, result in results.items()
+        ),
+    ]
+    return [*cells, f"{fingerprint(essay)}-{row_check(cells)}"]
+
+
 def _headers(traits: list[str], others: list[str]) -> list[str]:
     prefixes = [f"{trait}_" for trait in traits] if len(traits) > 1 else [""] * len(traits)
     headers = ["id", *(prefix + column for prefix in prefixes for column in RESULT_COLUMNS)]
-    ours = {header.casefold() for header in headers}
+    last = [*(f"{prefix}given" for prefix in prefixes), CHECK]
+    ours = {header.casefold() for header in (*headers, *last)}
     taken = set(others)
     for name in others:
         if name.casefold() in ours:
@@ -69,7 +111,7 @@ def _headers(traits: list[str], others: list[str]) -> list[str]:
                 name = f"input_{name}"
             taken.add(name)
         headers.append(name)
-    return headers
+    return [*headers, *last]
 
 
 def _result_cells(result: Result) -> list[Cell]:

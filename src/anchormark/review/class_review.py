@@ -44,7 +44,7 @@ class ClassReview:
         essays = collection.essays
         copies = self._copies.add([e.id for e in essays], [e.cleaned for e in essays])
         on_text = {
-            row: [Flag("near-copy", f"Much of its wording is the same as in {other}")]
+            row: [Flag("near-copy", f"Much of its wording is the same as in {other}", other=other)]
             for row, other in copies.items()
         }
         reviewed = {trait: list(own) for trait, own in results.items()}

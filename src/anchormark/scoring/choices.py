@@ -20,12 +20,15 @@ class Choices:
     prompt_texts: Mapping[str, str] = field(default_factory=dict)
     """By prompt, and under "" for all the rest."""
     related: Sequence[Collection] = ()
-    judgements: Sequence[tuple[str, str]] = ()
-    """Ids: the better essay, then the worse."""
+    """Marked essays on other prompts. They help to order the essays, and set no standard."""
+    judgements: Mapping[str, Sequence[tuple[str, str]]] = field(default_factory=dict)
+    """By trait, and under "" for every trait: the better essay's id, then the worse one's."""
     between_steps: bool = False
     """Accept marks that lie between a scale's steps, such as means of several raters."""
     swayed: frozenset[str] = frozenset()
     """Ids marked with the model's mark in view: learnt from, but no evidence of agreement."""
+    shorter_is_better: bool = False
+    """The marker has confirmed that they reward concision."""
 
 
 def chosen_for(prompt: str, trait: str, choices: Mapping[str, Value]) -> Value | None:

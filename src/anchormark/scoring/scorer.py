@@ -6,24 +6,25 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
+import msgspec
+import numpy as np
+
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.flag import Flag
 from anchormark.essays.in_memory import collection_of
-from anchormark.essays.scale import plain, read_number, tidy_mark
 from anchormark.essays.text import Text
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.explanation import Explanation, SortedAnchors, explanation_of
 from anchormark.marks.measures import measure
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
-from anchormark.methods.protocol import Model, Settings, State
-from anchormark.methods.registry import method_named
+from anchormark.methods.protocol import Model
 from anchormark.progress import track
 from anchormark.review.class_review import ClassReview, flag_welfare
-from anchormark.scoring.evidence import position_of
-from anchormark.scoring.model_file import Manifest, read_model, refusing_damage, write_model
+from anchormark.scoring.own_marks import UNLEARNT, is_decided, with_own_mark
 from anchormark.screening import Screen, Screened
+from anchormark.storage.model_file import FORMAT_VERSION, Manifest, write_model
 
 _ESSAYS_PER_BATCH = 1000
 _Placed = tuple[float | None, Sequence[Flag]]
@@ -36,6 +37,8 @@ class Scorer:
     standards: tuple[Standard, ...] = field(repr=False)
     """One for each prompt and trait, in the order of the model's tasks."""
     screens: dict[str, Screen] = field(repr=False)
+    shifts: tuple[float, ...] = field(default=(), repr=False)
+    """For each standard, steps to add to the model's estimates, if a later class has moved it."""
 
     @property
     def traits(self) -> list[str]:
@@ -85,25 +88,23 @@ class Scorer:
     def mark(self, collection: Collection) -> dict[str, list[Result]]:
         """Each trait's results for a collection. A mark that a person gave is kept as it is."""
         essays = collection.essays
-        unlearnt = Flag(
-            "unlearnt", "No essay on this prompt was marked for this", holds=True, shared=True
-        )
-        blank = Result(None, None, None, None, "held", (unlearnt,))
-        results = {trait: [blank] * len(essays) for trait in self.traits}
+        results = {trait: [UNLEARNT] * len(essays) for trait in self.traits}
         for prompt, rows, screened in self._screened_batches(essays, "Marking"):
             tasks = [task for task, own in enumerate(self.standards) if own.prompt == prompt]
             for task, estimate_of in zip(tasks, self._estimates(screened, tasks), strict=True):
                 standard = self.standards[task]
                 column = self._column_of(standard.trait, collection)
-                decided = [
-                    found.once_marked if tidy_mark(essays[row].marks.get(column)) else found
-                    for row, found in zip(rows, screened, strict=True)
-                ]
-                for row, found in zip(rows, decided, strict=True):
-                    placed = _placed(found, estimate_of, standard)
-                    results[standard.trait][row] = _with_own_mark(
-                        standard.result(*placed), essays[row], column, standard
+                for row, found in zip(rows, screened, strict=True):
+                    found = found.once_marked if is_decided(essays[row], column) else found
+                    results[standard.trait][row] = standard.result(
+                        *_placed(found, estimate_of, standard)
                     )
+        scales = {(own.prompt, own.trait): own.scale for own in self.standards}
+        for trait, own in results.items():
+            column = self._column_of(trait, collection)
+            for row, essay in enumerate(essays):
+                scale = scales.get((self.prompt_of(essay), trait))
+                own[row] = with_own_mark(own[row], essay, column, scale)
         flag_welfare(essays, results)
         return results
 
@@ -142,14 +143,33 @@ class Scorer:
             Screened(Text.of(""), (Flag("unreadable", essay.problem, holds=True),))
             if essay.problem
             else found
+            if essay.passages_count is None
+            else found.decided(count=essay.passages_count)
             for essay, found in zip(essays, screened, strict=True)
         ]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one file, readable only by its owner, with no essay's text in it."""
         state = self.model.state()
-        manifest = Manifest(self.method, state.record, self.standards, self.screens)
+        parts = {
+            "format_version": FORMAT_VERSION,
+            "method": self.method,
+            "record": state.record,
+            "standards": self.standards,
+            "screens": self.screens,
+            "shifts": self.shifts,
+        }
+        manifest = msgspec.convert(msgspec.to_builtins(parts), Manifest)
         write_model(Path(path), manifest, state.arrays)
+
+    def shifted(self, shifts: Sequence[float]) -> "Scorer":
+        """With each standard's estimates moved by so many steps."""
+        standards = (
+            replace(own, anchors=tuple(replace(a, estimate=a.estimate + by) for a in own.anchors))
+            for own, by in zip(self.standards, shifts, strict=True)
+        )
+        total = np.add(self.shifts or 0.0, shifts).tolist()
+        return replace(self, standards=tuple(standards), shifts=tuple(total))
 
     def _screened_batches(
         self, essays: Sequence[Essay], doing: str
@@ -169,8 +189,9 @@ class Scorer:
         texts = [text for found in screened for text in (found.text, found.without_doubts) if text]
         if not texts:
             return [{} for _ in tasks]
+        shifts = [self.shifts[task] if self.shifts else 0.0 for task in tasks]
         # Rounded, as sums of floats differ in their last bits with the size of the batch.
-        columns = self.model.estimates(texts, tasks).round(6).T.tolist()
+        columns = (self.model.estimates(texts, tasks) + shifts).round(6).T.tolist()
         return [dict(zip(texts, column, strict=True)) for column in columns]
 
     def prompt_of(self, essay: Essay) -> str:
@@ -180,8 +201,9 @@ class Scorer:
             return next(iter(self.screens))
         raise AnchormarkError(
             f"{essay.where}: the model does not know the prompt '{essay.prompt}'. It knows "
-            f"{', '.join(self.screens)}. Name the prompts' column with --prompt, or fit a model "
-            "on this prompt's marks."
+            f"{', '.join(self.screens)}. Name the prompts' column, or fit a model on this "
+            "prompt's marks.",
+            "prompt",
         )
 
     def _column_of(self, trait: str, collection: Collection) -> str:
@@ -197,37 +219,9 @@ def _placed(found: Screened, estimate_of: dict[str, float], standard: Standard) 
     return position, found.flags_if(lower_without_doubts=lower)
 
 
-def _with_own_mark(result: Result, essay: Essay, column: str, standard: Standard) -> Result:
-    typed, scale = tidy_mark(essay.marks.get(column)), standard.scale
-    if not typed:
-        return result
-    number = read_number(typed)
-    # A marker may go between steps, or past ends that were only inferred from earlier marks.
-    if scale is None or (scale.inferred and not scale.labels and number):
-        mark = plain(number[0]) if number else typed
-    else:
-        position = position_of(essay, column, scale, between_steps=True)
-        mark = scale.mark(position) if scale.labels else plain(scale.value(position))
-    flags = tuple(replace(flag, holds=False) for flag in result.flags if not flag.shared)
-    return replace(result, mark=mark, source="marker", flags=flags, review=0.0)
-
-
 def _one_of(name: object, names: list[str], kind: str) -> str:
     if name is None and len(names) == 1:
         return names[0]
     if str(name) not in names:
         raise AnchormarkError(f"Say which {kind} is meant: the model knows {names}.")
     return str(name)
-
-
-def load(
-    path: str | PathLike[str], *, device: str = "cpu", options: Mapping[str, object] | None = None
-) -> Scorer:
-    """Open a saved model. `options` supplies what no file holds, such as your own backbone."""
-    manifest, arrays = read_model(Path(path))
-    with refusing_damage(Path(path)):
-        state = State(manifest.record, arrays)
-        model = method_named(manifest.method).restore(
-            state, Settings(device=device, options=options or {})
-        )
-    return Scorer(manifest.method, model, manifest.standards, manifest.screens)

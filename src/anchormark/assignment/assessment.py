@@ -1,0 +1,204 @@
+"""What an assignment comes to at one moment: every essay's result, and what has been given out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from anchormark.assignment.observations import Declined, GivenOut, Shown
+from anchormark.assignment.record import Record
+from anchormark.errors import AnchormarkError
+from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.flag import Flag
+from anchormark.essays.scale import Mark
+from anchormark.marks.explanation import Explanation
+from anchormark.marks.result import Result
+from anchormark.marks.standard import Standard
+from anchormark.scoring.own_marks import UNLEARNT, with_own_mark
+from anchormark.scoring.scorer import Scorer
+
+Results = Mapping[str, Sequence[Result]]
+Batch = tuple[Collection, Results]
+"""Some essays, or all, with their results by trait."""
+_REVIEW_OF_A_CHANGE = 0.97
+_REPLACED = Flag("replaced", "Its text was replaced after you gave this mark, so check the mark")
+
+
+@dataclass(frozen=True)
+class Change:
+    """A mark that was given out, and that later evidence would change. A person chooses."""
+
+    essay: str
+    trait: str
+    given: Mark
+    proposed: Result
+    """What the model would say now. Its `mark` is None if the essay would be held."""
+
+    def accepted(self) -> GivenOut:
+        if self.proposed.mark is None:
+            raise AnchormarkError(f"The model has no other mark for {self.essay}. Give it yours.")
+        return _given_out(self.essay, self.trait, self.proposed)
+
+    def declined(self) -> Declined:
+        return Declined(self.essay, self.trait, self.proposed.mark)
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    record: Record = field(repr=False)
+    scorer: Scorer
+    obstacles: tuple[AnchormarkError, ...] = ()
+    """Why some marks could not yet be learnt from."""
+    stand_in: bool = False
+    """Made without the encoder that the set-up asks for, so its marks cannot be given out."""
+    anchors: Mapping[str, Essay] = field(default_factory=dict, repr=False)
+    """Earlier classes' essays, by the ids that explanations give them."""
+
+    @property
+    def collection(self) -> Collection:
+        return self.record.collection
+
+    @cached_property
+    def results(self) -> Results:
+        """For each trait, a result for each of the collection's essays."""
+        changes = {(change.essay, change.trait): change for change in self.changes}
+        results: dict[str, list[Result]] = {trait: [] for trait in self.proposed}
+        for id, trait, result in self._each(self.proposed):
+            own = self.record.essays[id]
+            if result.source in ("model", "held") and (given := own.given_out.get(trait)):
+                result = _as_given(given, result, changes.get((id, trait)))
+            elif any(marking.trait == trait for marking in own.outdated & {*own.markings.values()}):
+                flags = (*result.flags, _REPLACED)
+                result = replace(result, flags=flags, review=max(result.review, 1.0))
+            results[trait].append(result)
+        return results
+
+    @cached_property
+    def proposed(self) -> Results:
+        """The results as they would be had nothing been given out."""
+        collection, traits = self.collection, self.record.setup.traits
+        learnt = self.scorer.review(collection)
+        if learnt.keys() - traits:  # A saved model has its own.
+            return learnt
+        return {
+            trait: learnt.get(trait)
+            or [
+                with_own_mark(UNLEARNT, essay, trait, self.record.scale(trait, essay.prompt))
+                for essay in collection.essays
+            ]
+            for trait in traits
+        }
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """Without those that a person has declined."""
+        changes = []
+        for id, trait, now in () if self.stand_in else self._each(self.proposed):
+            own = self.record.essays[id]
+            given = own.given_out.get(trait)
+            # A model that cannot give marks at all says nothing against any one of them.
+            silent = now.mark is None and not any(f.holds and not f.shared for f in now.flags)
+            if given and now.source in ("model", "held") and not silent:
+                seen = own.declined.get(trait, given.mark)
+                if now.mark not in (given.mark, seen):
+                    changes.append(Change(id, trait, given.mark, now))
+        return changes
+
+    def with_changes_accepted(self) -> "Assessment":
+        """All but those that would leave an essay with no mark."""
+        accepted = (each.accepted() for each in self.changes if each.proposed.mark is not None)
+        return self.of(self.record.add(*accepted))
+
+    def of(self, record: Record) -> "Assessment":
+        """For a later record that has nothing new to learn from."""
+        later = replace(self, record=record)
+        if record.collection == self.collection and "proposed" in vars(self):
+            vars(later)["proposed"] = self.proposed
+        return later
+
+    def giving_out(self) -> list[GivenOut | Shown]:
+        """What to add to the record whenever these results leave it."""
+        if self.stand_in:
+            raise AnchormarkError(
+                "These marks are from the quick model, which stands in until the encoder has read "
+                "the essays, so they cannot be given out yet.",
+                "preset",
+                "fast",
+            )
+        last = {(o.essay, o.trait): (o.mark, o.source) for o in self.record.observed(GivenOut)}
+        given = [
+            _given_out(id, trait, result)
+            for id, trait, result in self._each(self.results)
+            if result.mark is not None and last.get((id, trait)) != (result.mark, result.source)
+        ]
+        return [*given, self.shown()]
+
+    def shown(self) -> Shown:
+        """What to add to the record when a person sees these results, but takes none away."""
+        telling = (
+            id
+            for id, _, result in self._each(self.results)
+            if result.source == "model" or any(flag.code == "slip" for flag in result.flags)
+        )
+        return Shown(tuple(dict.fromkeys(telling)))
+
+    def standards(self, prompt: str = "") -> dict[str, Standard | None]:
+        """By trait, and None for one that has too few marks."""
+        known = prompt if prompt in self.scorer.screens else next(iter(self.scorer.screens))
+        learnt = {s.trait: s for s in self.scorer.standards if s.prompt == known and s.scale}
+        return {trait: learnt.get(trait) for trait in self.results}
+
+    @property
+    def gives_marks(self) -> bool:
+        return any(standard.scale and not standard.doubt for standard in self.scorer.standards)
+
+    def results_of(self, id: str) -> dict[str, Result]:
+        return {trait: own[self._rows[id]] for trait, own in self.results.items()}
+
+    def essay(self, id: str) -> Essay | None:
+        """Of this class or an earlier one. A model file's anchors have no text, so give None."""
+        return self.collection.essays[self._rows[id]] if id in self._rows else self.anchors.get(id)
+
+    def explain(self, id: str) -> dict[str, Explanation]:
+        """By trait. A held essay gets no reasons, only the marked essays around its estimate."""
+        essay, results = self.collection.essays[self._rows[id]], self.results_of(id)
+        standards = self.standards(essay.prompt)
+        placed = {trait: [_placed(results[trait], own)] for trait, own in standards.items()}
+        explained = self.scorer.explain_all(replace(self.collection, essays=(essay,)), placed)
+        return {
+            trait: Explanation(results[trait], found.above, found.below)
+            if results[trait].source == "held"
+            else found
+            for trait, (found,) in explained.items()
+        }
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {id: row for row, id in enumerate(self.record.essays)}
+
+    def _each(self, results: Results) -> Iterator[tuple[str, str, Result]]:
+        for trait, own in results.items():
+            for id, result in zip(self.record.essays, own, strict=True):
+                yield id, trait, result
+
+
+def _given_out(id: str, trait: str, result: Result) -> GivenOut:
+    assert result.mark is not None
+    return GivenOut(id, trait, result.mark, result.source, result.estimate, result.low, result.high)
+
+
+def _as_given(given: GivenOut, now: Result, change: Change | None) -> Result:
+    flags = [replace(f, holds=False) for f in now.flags if not (f.holds and f.shared)]
+    review = now.review
+    if change:
+        instead = "hold it" if now.mark is None else f"give {now.mark}"
+        message = f"It keeps the {given.mark} that was given out, but the model would now {instead}"
+        flags.append(Flag("would-change", message))
+        review = max(review, _REVIEW_OF_A_CHANGE)
+    return Result(given.mark, given.estimate, given.low, given.high, "model", tuple(flags), review)
+
+
+def _placed(result: Result, standard: Standard | None) -> Result:
+    if result.source != "held" or result.estimate is None or not (standard and standard.scale):
+        return result
+    scale = standard.scale
+    return replace(result, mark=scale.mark(scale.position_of_value(result.estimate)))
