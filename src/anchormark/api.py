@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -28,6 +29,24 @@ File = str | PathLike[str]
 Earlier = Collection | File | tuple[Iterable[str], Marks]
 
 
+def naming_arguments(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Adds to an error, as a note, the argument that would mend it."""
+
+    @wraps(function)
+    def explained(*arguments: Arguments.args, **named: Arguments.kwargs) -> Value:
+        try:
+            return function(*arguments, **named)
+        except AnchormarkError as error:
+            if error.setting in inspect.signature(function).parameters:
+                value = repr(error.value) if error.value else "..."
+                other = f", or {error.or_setting}=True" * bool(error.or_setting)
+                error.add_note(f"Give {error.setting}={value}{other}.")
+            raise
+
+    return explained
+
+
+@naming_arguments
 def assess(
     texts: Iterable[str] | Collection,
     marks: Marks | None = None,

@@ -136,7 +136,7 @@ def test_labels_and_reversed_scales_give_the_same_marks(example, fast_scorer):
 
 @pytest.mark.parametrize("scale", [None, "1:6"])
 def test_marks_where_1_is_best_are_refused_with_the_right_scale(example, scale):
-    with pytest.raises(AnchormarkError, match="--scale 6:1"):
+    with pytest.raises(AnchormarkError, match="scale='6:1', or shorter_is_better=True"):
         fit(example.texts, relabelled(example, lambda mark: 7 - mark), scale=scale)
 
 
