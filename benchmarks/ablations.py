@@ -15,7 +15,7 @@ import numpy as np
 from anchormark.essays.language import main_language
 from anchormark.essays.text import Text
 from anchormark.methods.protocol import Task
-from anchormark.methods.referee import calibration, fitting, hints, inference
+from anchormark.methods.referee import calibration, fitting, prior_scores, styles
 from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
@@ -32,7 +32,7 @@ def without_kernels(*numbers):
         variances = tuple(0 if n in numbers else v for n, v in enumerate(style.variances))
         return replace(style, variances=variances)
 
-    return inference, "STYLES", tuple(map(muted, inference.STYLES))
+    return styles, "STYLES", tuple(map(muted, styles.STYLES))
 
 
 def level_prior(style):
@@ -41,14 +41,10 @@ def level_prior(style):
 
 ABLATIONS = {
     "Nothing": [],
-    "The prior as the mean": [(inference, "STYLES", tuple(map(level_prior, inference.STYLES)))],
-    "Shared wording in the prior": [(hints, "_WORDING_WEIGHT", 0)],
-    "The encoder's imitation of the overall prior": [(hints, "_IMITATION_WEIGHT", 0)],
-    "Two of the three styles": [(inference, "STYLES", inference.STYLES[:1])],
+    "The prior as the mean": [(styles, "STYLES", tuple(map(level_prior, styles.STYLES)))],
+    "Shared wording in the prior": [(prior_scores, "_WORDING_WEIGHT", 0)],
+    "Two of the three styles": [(styles, "STYLES", styles.STYLES[:1])],
     "The n-gram kernel": [without_kernels(2)],
-    "Less weight on rare n-grams": [
-        (fitting, "ngram_emphasis", lambda pool, marks: np.ones(pool.ngrams.shape[1]))
-    ],
     "The encoder (`--preset fast`)": [],
     "The stretch": [(calibration, "stretch", lambda unseen, targets: 1.0)],
 }

@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from anchormark.methods.protocol import Settings
-from anchormark.methods.refnet.learner import Learner
+from anchormark.methods.refnet.trainer import RefNetTrainer
 from anchormark.representations.encoder import piece_vectors
 from anchormark.representations.encoder_files import spec_of
 from benchmarks.accuracy.systems import stretched_ridge
@@ -54,7 +54,7 @@ def train(method, tasks):
     if method == "minilm":
         return minilm_ridge(tasks)
     if method == "lstm-refnet":
-        return Learner.of([], Settings()).train(tasks)
+        return RefNetTrainer.of([], Settings()).train(tasks)
     return dong_zhang.trainer(method)(tasks)
 
 
@@ -95,7 +95,7 @@ def plot(curves, all_marks):
     axes, marks = drawing.subplots(), [*SIZES, all_marks]
     for (method, points), symbol in zip(curves.items(), "os^Dv", strict=True):
         width = 2.5 if method == "referee" else 1.2
-        axes.plot(marks, points, marker=symbol, linewidth=width, label=NAMES[method])
+        axes.plot(marks, points, head=symbol, linewidth=width, label=NAMES[method])
     axes.set(xscale="log", xlabel="Marks on each prompt", ylabel="QWK, mean of ASAP's prompts")
     axes.set_xticks(marks, [*map(str, SIZES), f"All (about {round(all_marks, -2):,.0f})"])
     axes.minorticks_off()

@@ -38,6 +38,11 @@ class Trial:
         return [([u.rows[row]["text"] for row in rows], u.values()[rows]) for u, rows in pairs]
 
 
+def rounded_qwk(truth, estimates, levels):
+    """Both are positions on the scale."""
+    return float(np.nan_to_num(qwk(truth, np.floor(estimates + 0.5).clip(0, levels - 1))))
+
+
 def figures(answer, truth, scale):
     """A held essay counts with its rounded estimate, and a refusal as no agreement at all."""
     if answer is None:

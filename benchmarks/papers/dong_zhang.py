@@ -7,6 +7,9 @@ import numpy as np
 from sklearn.manifold import TSNE
 from sklearn.neighbors import KNeighborsRegressor
 
+from anchormark.methods.ease.blrr import BlrrTrainer
+from anchormark.methods.ease.ml_rho import MlRhoTrainer
+from anchormark.methods.ease.svr import SvrTrainer
 from anchormark.methods.protocol import Model, Settings, Task
 from anchormark.methods.registry import method_named
 from anchormark.representations.ease_features import read
@@ -15,6 +18,7 @@ from benchmarks.papers.runs import Prompt, Runs
 PAIRS = (("1", "2"), ("3", "4"), ("5", "6"), ("7", "8"))
 SIZES = (10, 25, 50, 100)
 Train = Callable[[Sequence[Task]], Model]
+BASELINES = {each.name: each for each in (BlrrTrainer, SvrTrainer, MlRhoTrainer)}
 VARIANTS = {
     "blrr-unit": ("blrr", {"dense_range": 1}),
     "ml-rho-unit": ("ml-rho", {"dense_range": 1}),
@@ -27,13 +31,12 @@ def trainer(name: str, related: Sequence[Task] = ()) -> Train:
     method, options = VARIANTS.get(name, (name, {}))
     settings = Settings(options=options)
     if method == "cnn":
-        from anchormark.methods.cnn.learner import Learner
+        from anchormark.methods.cnn.trainer import CnnTrainer
 
-        return Learner(related, settings).train
-    module = method_named(method)
-    if method in ("blrr", "svr", "ml-rho"):
-        return module.Learner(related, settings).train
-    return lambda tasks: module.fit(tasks, related, settings).model
+        return CnnTrainer(related, settings).train
+    if method in BASELINES:
+        return BASELINES[method](related, settings).train
+    return lambda tasks: method_named(method).fit(tasks, related, settings).model
 
 
 def in_domain(runs: Runs, prompts: dict[str, Prompt], method: str, folds: range) -> None:

@@ -6,8 +6,8 @@ from functools import cache, partial
 import numpy as np
 
 from anchormark.methods.protocol import Model, Settings, Task
-from anchormark.methods.refnet.learner import Learner
 from anchormark.methods.refnet.model import RefNetModel
+from anchormark.methods.refnet.trainer import RefNetTrainer
 from benchmarks.papers.dong_zhang import trainer
 from benchmarks.papers.runs import Prompt, Runs
 
@@ -62,20 +62,22 @@ def networks(
     ablations: bool = False,
 ) -> None:
     """The regression model and the RefNets that start from it."""
-    base = Learner.of([], Settings(options={"backbone": backbone, "drop_pairs": percent == 100}))
+    base = RefNetTrainer.of(
+        [], Settings(options={"backbone": backbone, "drop_pairs": percent == 100})
+    )
 
-    def learner(**options: object) -> Learner:
+    def trainer(**options: object) -> RefNetTrainer:
         return replace(base, options=replace(base.options, **options))
 
     @cache
     def regression(fold: int) -> RefNetModel:
-        return learner(objective="regression").train(tasks_of(prompts, fold, percent))
+        return trainer(objective="regression").train(tasks_of(prompts, fold, percent))
 
     def run(variant: str, fold: int) -> dict:
         if variant == "regression":
             return {"prompts": scored(regression(fold), prompts, fold)}
         start = None if variant == "no-transfer" else regression(fold)
-        model = learner(**ABLATIONS.get(variant, {})).train(tasks_of(prompts, fold, percent), start)
+        model = trainer(**ABLATIONS.get(variant, {})).train(tasks_of(prompts, fold, percent), start)
         result = {"prompts": scored(model, prompts, fold)}
         if (backbone, variant, percent) == ("lstm", "refnet", 100):
             result |= pair_accuracy(model, prompts, fold)

@@ -5,10 +5,10 @@ import pytest
 import torch
 from torch.nn import functional
 
-from anchormark.methods.cnn.learner import Learner
 from anchormark.methods.cnn.model import hashed_sentences
 from anchormark.methods.cnn.network import Network, PooledConvolution
 from anchormark.methods.cnn.options import CnnOptions
+from anchormark.methods.cnn.trainer import CnnTrainer
 from anchormark.methods.protocol import Settings
 from anchormark.methods.training import dropped_out, train_and_dev, train_epochs
 from tests.methods.made_up_essays import essays, task
@@ -52,7 +52,7 @@ def test_related_essays_teach_what_three_marks_cannot(adaptation):
     texts, marks = essays(40, seed=9)
     settings = Settings(options=SMALL | {"adaptation": adaptation})
     errors = [
-        np.abs(Learner(related, settings).train([task(3)]).estimate(texts, 0) - marks).mean()
+        np.abs(CnnTrainer(related, settings).train([task(3)]).estimate(texts, 0) - marks).mean()
         for related in ([], [task(80, seed=1, levels=7)])
     ]
     assert errors[1] < 0.45 < errors[0]
@@ -89,7 +89,7 @@ def test_stretching_restores_the_marks_spread_but_at_most_doubles_it():
     known, (texts, marks) = replace(task(80), dev=np.arange(80) >= 40), essays(80, seed=9)
 
     def spread(**options):
-        model = Learner([], Settings(options=SMALL | options)).train([known])
+        model = CnnTrainer([], Settings(options=SMALL | options)).train([known])
         return model.estimate(texts, 0).std()
 
     assert spread(epochs=6) == pytest.approx(marks.std(), rel=0.1)

@@ -93,9 +93,9 @@ def test_rho_is_recovered(rho):
 
 def test_only_ml_rho_takes_related_prompts_and_it_needs_them():
     for method in (blrr, svr):
-        with pytest.raises(AnchormarkError, match="use --method ml-rho"):
+        with pytest.raises(AnchormarkError, match="cannot learn from related"):
             method.fit([task(8)], [task(8)], Settings())
-    with pytest.raises(AnchormarkError, match="--related FILE"):
+    with pytest.raises(AnchormarkError, match="on another prompt"):
         ml_rho.fit([task(8)], [], Settings())
 
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.stats import multivariate_normal
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 
 from anchormark.methods.referee import gaussian_process as gp
-from anchormark.methods.referee.judgements import judged_posterior
 
 RANDOM = np.random.default_rng(0)
 POINTS, NEW = RANDOM.normal(size=(30, 3)), RANDOM.normal(size=(5, 3))
@@ -21,21 +21,15 @@ def oracle(rows):
 
 
 def test_the_posterior_and_leave_one_out_match_scikit_learn():
-    posterior = gp.exact_posterior(KERNEL(POINTS), NOISE, TARGETS)
+    posterior = gp.exact_regression(KERNEL(POINTS), NOISE, TARGETS)
     assert KERNEL(NEW, POINTS) @ posterior.weights == pytest.approx(oracle(ALL).predict(NEW))
     refitted = [oracle(row != ALL).predict(POINTS[[row]])[0] for row in ALL]
     assert posterior.held_out == pytest.approx(refitted)
 
 
-def test_the_evidence_with_and_without_each_target_matches_scikit_learn():
-    whole, without = gp.log_evidence(KERNEL(POINTS), NOISE, TARGETS)
-    assert whole == pytest.approx(oracle(ALL).log_marginal_likelihood())
-    assert without == pytest.approx([oracle(row != ALL).log_marginal_likelihood() for row in ALL])
-
-
 def test_the_sparse_posterior_is_exact_when_every_point_is_an_anchor():
     kernel = KERNEL(POINTS)
-    sparse = gp.sparse_posterior(kernel, np.array_split(kernel, 4), NOISE, TARGETS)
+    sparse = gp.sparse_regression(kernel, np.array_split(kernel, 4), NOISE, TARGETS)
     assert KERNEL(NEW, POINTS) @ sparse.weights == pytest.approx(oracle(ALL).predict(NEW), abs=1e-3)
 
 
@@ -43,23 +37,18 @@ def test_sparse_leave_one_out_matches_refitting():
     among, across = KERNEL(POINTS[:8]), KERNEL(POINTS, POINTS[:8])
     refitted = [
         across[row]
-        @ gp.sparse_posterior(among, [across[row != ALL]], NOISE, TARGETS[row != ALL]).weights
+        @ gp.sparse_regression(among, [across[row != ALL]], NOISE, TARGETS[row != ALL]).weights
         for row in ALL
     ]
-    held_out = gp.sparse_posterior(among, np.array_split(across, 3), NOISE, TARGETS).held_out
+    held_out = gp.sparse_regression(among, np.array_split(across, 3), NOISE, TARGETS).held_out
     assert held_out == pytest.approx(refitted, abs=1e-4)
 
 
 def test_kernel_weights_maximise_the_likelihood_when_the_usual_ones_are_not_trusted():
     def cost(logs):
-        return -gp.log_evidence(np.exp(logs[0]) * KERNEL(POINTS), np.exp(logs[1]), TARGETS)[0]
+        return -multivariate_normal.logpdf(
+            TARGETS, cov=np.exp(logs[0]) * KERNEL(POINTS) + np.exp(logs[1]) * np.eye(30)
+        )
 
     found = gp.kernel_weights([KERNEL(POINTS)], 0.0, TARGETS, np.array([5.0, 5.0]), 0)
     assert found == pytest.approx(np.exp(minimize(cost, [0, 0]).x), rel=0.05)
-
-
-def test_a_judgement_that_says_nothing_leaves_the_marks_posterior():
-    judged = judged_posterior(KERNEL(POINTS), np.zeros(30), NOISE, TARGETS, [(0, 1)], 0)
-    exact = gp.exact_posterior(KERNEL(POINTS), NOISE, TARGETS)
-    assert judged.weights == pytest.approx(exact.weights)
-    assert judged.held_out == pytest.approx(exact.held_out)

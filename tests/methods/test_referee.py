@@ -3,7 +3,7 @@ import pytest
 
 import anchormark
 from anchormark.marks.agreement import qwk
-from anchormark.methods.referee import inference, space
+from anchormark.methods.referee import inference
 
 FILLER = "we all know that a plant in the light will grow and make its own food each day"
 
@@ -59,39 +59,7 @@ def test_more_marks_than_an_exact_process_holds_give_much_the_same(monkeypatch):
     assert qwk(exact, marks) > 0.9
 
 
-@pytest.fixture
-def vectors_with_two_standards(monkeypatch):
-    """Essays whose encoder vectors hold a quality, and a habit that pays only in strong ones."""
-    random, (texts, _) = np.random.default_rng(0), short_answers(700, seed=0)
-    texts = [f"{text} {number}" for number, text in enumerate(texts)]
-    vectors = random.standard_normal((len(texts), 40)).astype(np.float16)
-    quality, habit = vectors.astype(float).reshape(-1, 2, 20).sum(axis=2).T / 20**0.5
-    marks = 10 + 2 * quality + np.sign(quality) * habit + random.standard_normal(len(texts))
-    monkeypatch.setattr(
-        "anchormark.representations.features.essay_vectors",
-        lambda texts, spec, device: vectors[[int(text.split()[-1]) for text in texts]],
-    )
-    return texts, marks.round()
-
-
-def test_with_many_marks_essays_of_a_like_standard_count_for_more(
-    vectors_with_two_standards, monkeypatch
-):
-    texts, marks = vectors_with_two_standards
-
-    def fitted():
-        scorer = anchormark.fit(texts[:400], marks[:400], scale="0:20")
-        return scorer.agreement, np.mean((estimates(scorer, texts[400:]) - marks[400:]) ** 2)
-
-    claimed, error = fitted()
-    monkeypatch.setattr(space, "_WEIGHT_WHEN_FAR", 1)
-    claimed_by_one_pass, error_of_one_pass = fitted()
-    assert error < 0.97 * error_of_one_pass
-    # The second pass has seen each mark through its neighbours, so it must not vouch for itself.
-    assert claimed == claimed_by_one_pass
-
-
-def test_traits_with_one_pass_and_with_two_are_saved_together(tmp_path):
+def test_traits_with_few_marks_and_with_many_are_saved_together(tmp_path):
     (texts, marks), (new, _) = short_answers(220, seed=0), short_answers(20, seed=1)
     traits = {"accuracy": marks[:15] + [None] * 205, "content": marks}
     options = {"share_traits": False}
@@ -126,22 +94,6 @@ def test_with_no_marks_it_gives_an_order_and_no_marks(example):
     assert {(result.mark, result.source) for result in results} == {(None, "held")}
     order = [result.estimate for result in results]
     assert np.corrcoef(order, list(example.intended.values()))[0, 1] > 0.7
-
-
-def test_with_no_marks_a_related_prompt_and_a_stated_scale_give_flagged_marks(example):
-    scorer = anchormark.fit(
-        example.intended, scale="0:10", preset="fast", related=[(example.texts, example.marks)]
-    )
-    results = scorer.score(example.intended)
-    assert qwk([r.mark for r in results], [2 * (m - 1) for m in example.intended.values()]) > 0.8
-    assert all("borrowed" in [flag.code for flag in result.flags] for result in results)
-
-
-def test_a_handful_of_essays_is_not_marked_on_a_borrowed_curve(example):
-    best = sorted(example.intended, key=example.intended.get)[-3:]
-    related = [(example.texts, example.marks)]
-    results = anchormark.fit(best, scale="0:10", preset="fast", related=related).score(best)
-    assert {(result.mark, result.flags[-1].code) for result in results} == {(None, "order-only")}
 
 
 def test_length_leaves_one_out_as_refitting_would(example):

@@ -8,8 +8,8 @@ from anchormark.errors import AnchormarkError
 from anchormark.methods import refnet
 from anchormark.methods.protocol import Settings
 from anchormark.methods.refnet import reader
-from anchormark.methods.refnet.learner import Learner
 from anchormark.methods.refnet.pairs import batches_within, keep_rates, pairs_among
+from anchormark.methods.refnet.trainer import RefNetTrainer
 from anchormark.methods.refnet.voting import vote
 from anchormark.representations.encoder_spec import BERT, MULTILINGUAL
 from tests.methods.made_up_essays import essays, task, word_counts
@@ -19,7 +19,7 @@ NEW, NEW_MARKS = essays(40, seed=9)
 
 
 def train(tasks, related=(), **options):
-    return Learner.of(related, Settings(options=SMALL | options)).train(tasks)
+    return RefNetTrainer.of(related, Settings(options=SMALL | options)).train(tasks)
 
 
 def ballot(marks, chances):
@@ -169,7 +169,7 @@ def test_the_encoder_suits_the_language_and_is_saved(language, spec, monkeypatch
 
     monkeypatch.setattr(reader, "piece_vectors", encode)
     tasks = [replace(task(4), language=language)]
-    with pytest.raises(AnchormarkError, match="--preset fast"):
+    with pytest.raises(AnchormarkError, match="preset fast"):
         refnet.fit(tasks, [], Settings(preset="fast"))
     assert not used
     model = refnet.fit(tasks, [], Settings(options={"epochs": 1, "backbone": "average"})).model

@@ -37,7 +37,9 @@ def _matched_line(moments: Floats) -> tuple[Floats, Floats]:
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
     Options.read("length", settings)
     if related:
-        raise AnchormarkError("The method length cannot learn from other prompts. Omit --related.")
+        raise AnchormarkError(
+            "The method length cannot learn from other prompts.", "method", "referee"
+        )
     lines, held_out = [], []
     for task in tasks:
         x, y = _lengths([task.texts[row] for row in task.marked]), task.positions[task.marked]

@@ -40,6 +40,8 @@ class Task:
     """Indices into `texts`: the better essay, then the worse."""
     marks_in_all: int = 0
     """Before any were set aside for a trial, so that each trial reads the essays the same way."""
+    shorter_is_better: bool = False
+    """The marker has confirmed that the fuller essays deserve the lower marks."""
     ratings: Sequence[Rating] = ()
     """Every mark with its marker, if they are named. `positions` then holds each essay's mean.
 

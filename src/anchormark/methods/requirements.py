@@ -71,5 +71,7 @@ def require_marks(method: str, tasks: Sequence[Task]) -> None:
             where = f" in the prompt '{task.prompt}'" if task.prompt else ""
             raise AnchormarkError(
                 f"The method {method} needs essays with at least two different marks{where}. "
-                "Mark some more, or use --method referee."
+                "Mark some more, or change the method.",
+                setting="method",
+                value="referee",
             )

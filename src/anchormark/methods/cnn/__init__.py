@@ -9,11 +9,11 @@ from anchormark.pytorch import require_torch
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
     require_torch("The method cnn")
-    from anchormark.methods.cnn.learner import Learner
+    from anchormark.methods.cnn.trainer import CnnTrainer
     from anchormark.methods.training import checked_fit
 
     require_marks("cnn", tasks)
-    return checked_fit(tasks, Learner(related, settings).train)
+    return checked_fit(tasks, CnnTrainer(related, settings).train)
 
 
 def restore(state: State, settings: Settings) -> Model:

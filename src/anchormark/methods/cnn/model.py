@@ -31,7 +31,7 @@ def hashed_sentences(text: str, language: str, longest: int) -> tuple[Hashes, Co
 
 
 @dataclass(frozen=True)
-class Marker:
+class TaskNetwork:
     vocabulary: Hashes
     network: Network
     levels: int
@@ -47,44 +47,44 @@ class Marker:
 @dataclass(frozen=True)
 class CnnModel(Model):
     options: CnnOptions
-    markers: Sequence[Marker]
+    by_task: Sequence[TaskNetwork]
 
     def _essay(self, text: str, task: int) -> Essay:
-        marker = self.markers[task]
-        return marker.essay(*hashed_sentences(text, marker.language, self.options.sentence_length))
+        fitted = self.by_task[task]
+        return fitted.essay(*hashed_sentences(text, fitted.language, self.options.sentence_length))
 
     @torch.no_grad()
     def estimate(self, texts: Sequence[str], task: int) -> Floats:
         # One essay a call: a matrix product's rounding depends on its shape.
-        marker = self.markers[task]
-        found = [float(marker.network([self._essay(t, task)])) for t in track(texts, "Marking")]
+        fitted = self.by_task[task]
+        found = [float(fitted.network([self._essay(t, task)])) for t in track(texts, "Marking")]
         return np.array(
-            [(marker.slope * x + marker.intercept) * (marker.levels - 1) for x in found]
+            [(fitted.slope * x + fitted.intercept) * (fitted.levels - 1) for x in found]
         )
 
     @torch.no_grad()
     def features(self, texts: Sequence[str], task: int = 0) -> Floats:
         """The hidden layer for each cleaned text, as in the paper's Figure 3."""
-        network = self.markers[task].network
+        network = self.by_task[task].network
         return np.array([network.features([self._essay(t, task)])[0].tolist() for t in texts])
 
     def state(self) -> State:
         arrays = {}
-        for task, marker in enumerate(self.markers):
-            arrays[f"{task}.vocabulary"] = marker.vocabulary
-            arrays |= weights_of(marker.network, f"{task}.network.")
-        tasks = [{name: getattr(marker, name) for name in _RECORDED} for marker in self.markers]
+        for task, fitted in enumerate(self.by_task):
+            arrays[f"{task}.vocabulary"] = fitted.vocabulary
+            arrays |= weights_of(fitted.network, f"{task}.network.")
+        tasks = [{name: getattr(fitted, name) for name in _RECORDED} for fitted in self.by_task]
         return State({"options": asdict(self.options), "tasks": tasks}, arrays)
 
     @classmethod
     def restored(cls, state: State, settings: Settings) -> "CnnModel":
         options = CnnOptions.read("cnn", Settings(options=state.record["options"]))
         device = device_named(settings.device)
-        markers = []
+        by_task = []
         for task, record in enumerate(state.record["tasks"]):
             vocabulary = state.arrays[f"{task}.vocabulary"]
             with seeded(0, device):
                 network = Network(len(vocabulary), options)
             load_weights(network, state.arrays, f"{task}.network.")
-            markers.append(Marker(vocabulary, network.to(device), **record))
-        return cls(options, markers)
+            by_task.append(TaskNetwork(vocabulary, network.to(device), **record))
+        return cls(options, by_task)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from anchormark.arrays import Floats
 from anchormark.methods.ease.features import Features
-from anchormark.methods.ease.learner import Domain, EaseLearner, EaseOptions
 from anchormark.methods.ease.model import restore
 from anchormark.methods.ease.ridge import bayesian_ridge
+from anchormark.methods.ease.trainer import Domain, EaseOptions, EaseTrainer
 from anchormark.methods.protocol import Fit, Settings, Task
 
-__all__ = ["Learner", "fit", "restore"]
+__all__ = ["BlrrTrainer", "fit", "restore"]
 
 
-class Learner(EaseLearner[EaseOptions]):
+class BlrrTrainer(EaseTrainer[EaseOptions]):
     name = "blrr"
     option_kind = EaseOptions
 
@@ -22,4 +22,4 @@ class Learner(EaseLearner[EaseOptions]):
 
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
-    return Learner(related, settings).fit(tasks)
+    return BlrrTrainer(related, settings).fit(tasks)

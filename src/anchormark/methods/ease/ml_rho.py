@@ -9,14 +9,14 @@ import numpy as np
 from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.methods.ease.features import Features, good_among
-from anchormark.methods.ease.learner import Domain, EaseLearner, EaseOptions
 from anchormark.methods.ease.model import restore
 from anchormark.methods.ease.ridge import correlated_ridge
+from anchormark.methods.ease.trainer import Domain, EaseOptions, EaseTrainer
 from anchormark.methods.protocol import Fit, Settings, Task
 from anchormark.methods.requirements import number
 from anchormark.representations.word_hashes import Hashes
 
-__all__ = ["Learner", "fit", "restore"]
+__all__ = ["MlRhoTrainer", "fit", "restore"]
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,16 @@ class MlRhoOptions(EaseOptions):
     rho: float | None = number(None, 0, 1)
 
 
-class Learner(EaseLearner[MlRhoOptions]):
+class MlRhoTrainer(EaseTrainer[MlRhoOptions]):
     name = "ml-rho"
     option_kind = MlRhoOptions
 
     def check_related(self) -> None:
         if not self.related:
             raise AnchormarkError(
-                "The method ml-rho learns from marked essays on another prompt as well. Give them "
-                "with --related FILE, or use --method blrr."
+                "The method ml-rho learns from marked essays on another prompt as well, and there "
+                "are none.",
+                setting="related",
             )
 
     def solve(self, target: Domain) -> tuple[Features, Floats, dict[str, float]]:
@@ -73,4 +74,4 @@ class Learner(EaseLearner[MlRhoOptions]):
 
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
-    return Learner(related, settings).fit(tasks)
+    return MlRhoTrainer(related, settings).fit(tasks)

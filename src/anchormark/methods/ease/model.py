@@ -17,7 +17,7 @@ _FEATURE_ARRAYS = ("written", "stemmed", "low", "span", "dense_range")
 
 
 @dataclass(frozen=True)
-class Marker:
+class LinearModel:
     features: Features
     weights: Floats
     """They give marks scaled to [−1, 1]."""
@@ -29,26 +29,28 @@ class Marker:
 
 @dataclass(frozen=True)
 class EaseModel(Model):
-    markers: Sequence[Marker]
+    markers: Sequence[LinearModel]
+    """One for each task, under the name that the manual gives."""
     read: Callable[[str, str], Reading] = read
 
     def estimate(self, texts: Sequence[str], task: int) -> Floats:
-        marker = self.markers[task]
+        linear = self.markers[task]
         scaled = [
-            (marker.features.rows([self.read(text, marker.language)]) * marker.weights).sum()
+            (linear.features.rows([self.read(text, linear.language)]) * linear.weights).sum()
             for text in track(texts, "Marking")
         ]
-        return np.array([(value + 1) / 2 * (marker.levels - 1) for value in scaled])
+        return np.array([(value + 1) / 2 * (linear.levels - 1) for value in scaled])
 
     def state(self) -> State:
         arrays: dict[str, NDArray[Any]] = {}
-        for task, marker in enumerate(self.markers):
-            named = {name: getattr(marker.features, name) for name in _FEATURE_ARRAYS}
-            named |= {"weights": marker.weights, **vars(marker.features.prompt)}
+        for task, linear in enumerate(self.markers):
+            prompt = linear.features.prompt
+            named = {name: getattr(linear.features, name) for name in _FEATURE_ARRAYS}
+            named |= {"weights": linear.weights, "words": prompt.words, "synonyms": prompt.synonyms}
             arrays |= {f"{task}.{name}": array for name, array in named.items()}
         tasks = [
-            {"levels": marker.levels, "language": marker.language, "fitted": marker.fitted}
-            for marker in self.markers
+            {"levels": linear.levels, "language": linear.language, "fitted": linear.fitted}
+            for linear in self.markers
         ]
         return State({"tasks": tasks}, arrays)
 
@@ -58,5 +60,5 @@ def restore(state: State, settings: Settings) -> EaseModel:
     for task, record in enumerate(state.record["tasks"]):
         prompt = PromptWords(state.arrays[f"{task}.words"], state.arrays[f"{task}.synonyms"])
         features = Features(prompt, *(state.arrays[f"{task}.{name}"] for name in _FEATURE_ARRAYS))
-        markers.append(Marker(features, state.arrays[f"{task}.weights"], **record))
+        markers.append(LinearModel(features, state.arrays[f"{task}.weights"], **record))
     return EaseModel(markers)

@@ -12,13 +12,13 @@ from sklearn.svm import LinearSVR
 
 from anchormark.arrays import Floats
 from anchormark.methods.ease.features import Features
-from anchormark.methods.ease.learner import Domain, EaseLearner, EaseOptions
 from anchormark.methods.ease.model import restore
+from anchormark.methods.ease.trainer import Domain, EaseOptions, EaseTrainer
 from anchormark.methods.protocol import Fit, Settings, Task
 from anchormark.methods.requirements import number
 from anchormark.progress import announce
 
-__all__ = ["Learner", "fit", "restore"]
+__all__ = ["SvrTrainer", "fit", "restore"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class SvrOptions(EaseOptions):
     epsilon: float = number(0.1, 0, 1)
 
 
-class Learner(EaseLearner[SvrOptions]):
+class SvrTrainer(EaseTrainer[SvrOptions]):
     name = "svr"
     option_kind = SvrOptions
 
@@ -50,4 +50,4 @@ class Learner(EaseLearner[SvrOptions]):
 
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
-    return Learner(related, settings).fit(tasks)
+    return SvrTrainer(related, settings).fit(tasks)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from anchormark.methods.protocol import Fit, Settings, State, Task
-from anchormark.methods.referee.fitting import fit_prompt
-from anchormark.methods.referee.hints import MOST_RELATED_MARKS, Lesson
+from anchormark.methods.referee.fitting import FittedTrait, fit_prompt
 from anchormark.methods.referee.inference import FEW_MARKS
-from anchormark.methods.referee.model import Panel, Referee
+from anchormark.methods.referee.model import Referee
 from anchormark.methods.referee.prior import prior_coefficients
+from anchormark.methods.referee.prior_scores import MOST_RELATED_MARKS, RelatedScore
 from anchormark.methods.requirements import Options, switch
 from anchormark.progress import track
 from anchormark.representations.encoder_files import spec_of
@@ -26,23 +26,30 @@ def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> F
     by_prompt: dict[str, list[int]] = {}
     for number, task in enumerate(tasks):
         by_prompt.setdefault(task.prompt, []).append(number)
-    panels: list[Panel] = []
-    lessons: dict[Recipe, list[Lesson]] = {}
-    seats, held_out, unaided = {}, {}, {}
-    for numbers in track(by_prompt.values(), "Learning", unit="prompt"):
+    recipes, predictors = [], []
+    related_scores: dict[Recipe, list[RelatedScore]] = {}
+    columns: dict[int, tuple[int, int]] = {}
+    fitted: dict[int, FittedTrait] = {}
+    for prompt, numbers in enumerate(track(by_prompt.values(), "Learning", unit="prompt")):
         traits = [tasks[number] for number in numbers]
-        recipe, texts = _recipe(traits, settings), traits[0].texts
-        if recipe not in lessons:
-            lessons[recipe] = [_lesson(other, recipe, settings) for other in related]
-        features = represent(texts, recipe, settings.device)
-        fitted = fit_prompt(traits, features, related, lessons[recipe], options.share_traits)
-        for column, number in enumerate(numbers):
-            seats[number], held_out[number] = (len(panels), column), fitted.held_out[:, column]
-            unaided[number] = fitted.unaided
-        panels.append(Panel(recipe, fitted.predictor, settings.device))
-    order = range(len(tasks))
-    model = Referee(panels, [seats[n] for n in order])
-    return Fit(model, [held_out[n] for n in order], unaided=[unaided[n] for n in order])
+        recipe = _recipe(traits, settings)
+        if recipe not in related_scores:
+            related_scores[recipe] = [_related_score(other, recipe, settings) for other in related]
+        features = represent(traits[0].texts, recipe, settings.device)
+        found = fit_prompt(traits, features, related_scores[recipe], options.share_traits)
+        recipes.append(recipe)
+        predictors.append(found.predictor)
+        columns |= {number: (prompt, column) for column, number in enumerate(numbers)}
+        fitted |= zip(numbers, found.traits, strict=True)
+    in_order = [fitted[number] for number in sorted(fitted)]
+    return Fit(
+        Referee(recipes, predictors, [columns[n] for n in sorted(columns)], settings.device),
+        [each.held_out for each in in_order],
+        unaided=[each.unaided for each in in_order],
+        held_out_gaps=[each.held_out_gaps for each in in_order],
+        strays=[each.strays for each in in_order],
+        markers=[each.markers for each in in_order],
+    )
 
 
 def restore(state: State, settings: Settings) -> Referee:
@@ -60,9 +67,9 @@ def _recipe(traits: Sequence[Task], settings: Settings) -> Recipe:
     return Recipe(language, tuple(prior_coefficients()), encoder, trigrams)
 
 
-def _lesson(related: Task, recipe: Recipe, settings: Settings) -> Lesson:
+def _related_score(related: Task, recipe: Recipe, settings: Settings) -> RelatedScore:
     if related.language != recipe.language:  # Only the surface measurements carry over.
         recipe = replace(recipe, language=related.language, encoder=None)
     rows = related.marked[:MOST_RELATED_MARKS]
     features = represent([related.texts[row] for row in rows], recipe, settings.device)
-    return Lesson.learn(features, related.positions[rows])
+    return RelatedScore.learn(features, related.positions[rows])

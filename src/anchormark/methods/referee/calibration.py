@@ -1,38 +1,25 @@
 """From latent quality to positions on the scale: the level, the spread, and traits' sharing."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from anchormark.arrays import Floats
-from anchormark.methods.protocol import Task
-from anchormark.methods.referee.gaussian_process import exact_posterior
+from anchormark.methods.referee.gaussian_process import exact_regression
 
 _MOST_STRETCH = 2.5
 _MOST_TO_SHARE = 1500
 _SHARING_NOISE = 5.0
 _SPREAD_SEEN_BY_PRIOR = 0.5
-_SPREAD_GROWTH = 0.7  # Below 1, as markers use less of a long scale than of a short one.
 
 
-def level_and_spread(
-    task: Task, prior_scores: Floats, related: Sequence[Task]
-) -> tuple[float, float]:
+def level_and_spread(marks: Floats, prior_scores: Floats) -> tuple[float, float]:
     """The mean of the marks, and the spread that they would have over all the essays."""
-    marks = task.positions[task.marked]
-    if len(marks):
-        # A sample that the prior finds unusually alike or varied is likely so in its marks too.
-        # What luck cannot explain counts for more: such essays were picked to span the scale.
-        excess = prior_scores[task.marked].var() - 1
-        variety = 1 + _SPREAD_SEEN_BY_PRIOR * excess + max(excess - np.sqrt(2 / len(marks)), 0)
-        return float(marks.mean()), float(marks.std() / np.sqrt(variety))
-    if not (task.levels and related):
+    if not len(marks):
         return 0.0, 1.0
-    tops, top = np.array([other.levels - 1 for other in related]), task.levels - 1
-    theirs = [other.positions[other.marked] for other in related]
-    level = np.mean([own.mean() for own in theirs] * (top / tops))
-    spread = np.mean([own.std() for own in theirs] * (top / tops) ** _SPREAD_GROWTH)
-    return float(level), float(spread)
+    # A sample that the prior finds unusually alike or varied is likely so in its marks too.
+    # What luck cannot explain counts for more: such essays were picked to span the scale.
+    excess = prior_scores.var() - 1
+    variety = 1 + _SPREAD_SEEN_BY_PRIOR * excess + max(excess - np.sqrt(2 / len(marks)), 0)
+    return float(marks.mean()), float(marks.std() / np.sqrt(variety))
 
 
 def shared_between_traits(unseen: Floats, targets: Floats) -> tuple[Floats, Floats]:
@@ -46,12 +33,12 @@ def shared_between_traits(unseen: Floats, targets: Floats) -> tuple[Floats, Floa
         rows = np.flatnonzero(~np.isnan(targets[:, trait]))[:_MOST_TO_SHARE]
         gaps = unseen - own[:, None]
         errors = targets[rows, trait] - own[rows]
-        posterior = exact_posterior(gaps[rows] @ gaps[rows].T, _SHARING_NOISE, errors)
-        borrowed = posterior.weights @ gaps[rows]
+        regression = exact_regression(gaps[rows] @ gaps[rows].T, _SHARING_NOISE, errors)
+        borrowed = regression.weights @ gaps[rows]
         matrix[:, trait] += borrowed
         matrix[trait, trait] -= borrowed.sum()
         shared[:, trait] += gaps @ borrowed
-        shared[rows, trait] = own[rows] + posterior.held_out
+        shared[rows, trait] = own[rows] + regression.held_out
     return matrix, shared
 
 

@@ -6,85 +6,134 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from anchormark.arrays import Floats
-from anchormark.methods.protocol import Task
-from anchormark.methods.referee import calibration
-from anchormark.methods.referee.hints import Hints, Lesson
+from anchormark.methods.protocol import Markers, Task
+from anchormark.methods.referee import calibration, styles
 from anchormark.methods.referee.inference import Latent, Process
+from anchormark.methods.referee.observations import Observations, Rows
 from anchormark.methods.referee.predictor import Predictor
+from anchormark.methods.referee.prior_scores import PriorScores, RelatedScore
 from anchormark.methods.referee.shared_wording import users_of
-from anchormark.methods.referee.space import Space, ngram_emphasis
+from anchormark.methods.referee.space import Space, ngram_scales
+from anchormark.methods.referee.strays import strays_among
 from anchormark.representations.features import Features
 
 _MOST_IN_POOL = 2000
 
 
 @dataclass(frozen=True)
+class FittedTrait:
+    """One task's part of a `Fit`, which says what each field is."""
+
+    held_out: Floats
+    unaided: Floats
+    held_out_gaps: Floats
+    strays: Rows
+    markers: Markers | None
+
+
+@dataclass(frozen=True)
 class FittedPrompt:
     predictor: Predictor
     estimates: Floats
-    held_out: Floats
-    """Like `estimates`, a row an essay and a column a trait; NaN where there is no mark."""
-    unaided: Floats
-    """The prior's score of each essay."""
+    """A row an essay and a column a trait."""
+    traits: list[FittedTrait]
+
+
+@dataclass(frozen=True)
+class _Trait:
+    """A trait in standard units, where 0 is `level` and 1 is `spread` steps."""
+
+    latent: Latent
+    targets: Floats
+    """Each essay's mean mark on the markers' mean standard, or NaN."""
+    level: float
+    spread: float
+    strays: Rows
+    markers: Markers | None
 
 
 def fit_prompt(
-    traits: Sequence[Task],
+    tasks: Sequence[Task],
     features: Features,
-    related: Sequence[Task] = (),
-    lessons: Sequence[Lesson] = (),
+    related: Sequence[RelatedScore] = (),
     share_traits: bool = True,
 ) -> FittedPrompt:
     pool = features[:_MOST_IN_POOL]
     space = Space.around(pool)
-    hints = Hints.on(space.place(pool), lessons)
-    emphasis = ngram_emphasis(pool, max(len(task.marked) for task in traits))
-    process = Process(features, space, hints, emphasis)
+    prior_scores = PriorScores.on(space.place(pool), related)
+    process = Process(features, space, prior_scores, ngram_scales(pool))
     blocks = (features[at : at + _MOST_IN_POOL] for at in range(0, len(features), _MOST_IN_POOL))
-    prior = np.concatenate([space.place(block).dense @ hints.overall for block in blocks])
-    levels, spreads = np.transpose(
-        [calibration.level_and_spread(t, prior, related) for t in traits]
-    )
-    targets = (np.column_stack([task.positions for task in traits]) - levels) / spreads
+    scores = np.concatenate([prior_scores(space.place(block)) for block in blocks])
+    traits = [_trait(task, process, scores) for task in tasks]
 
-    latents = [process.infer(task, own) for task, own in zip(traits, targets.T, strict=True)]
-    predictor = _predictor(process, latents)
+    predictor = _predictor(process, [trait.latent for trait in traits])
     estimates = predictor(features)
-    unmarked = np.isnan(targets)
-    unseen = np.where(unmarked, estimates, np.column_stack([each.held_out for each in latents]))
+    targets = np.column_stack([trait.targets for trait in traits])
+    held_out = np.column_stack([trait.latent.held_out for trait in traits])
+    unseen = np.where(np.isnan(targets), estimates, held_out)
     matrix = np.eye(len(traits))
-    if share_traits and len(traits) > 1 and not unmarked.all():
+    if share_traits and len(traits) > 1 and not np.isnan(targets).all():
         matrix, unseen = calibration.shared_between_traits(unseen, targets)
 
+    levels, spreads = np.transpose([(trait.level, trait.spread) for trait in traits])
     stretches = np.array(list(map(calibration.stretch, unseen.T, targets.T)))
     slopes = spreads * stretches
     shifts = levels + spreads * unseen.mean(axis=0) * (1 - stretches)
-    return FittedPrompt(
-        replace(predictor, mixing=matrix * slopes, shifts=shifts),
-        estimates @ (matrix * slopes) + shifts,
-        np.where(unmarked, np.nan, unseen * slopes + shifts),
-        prior,
+    fitted = [
+        FittedTrait(
+            np.where(np.isnan(task.positions), np.nan, own),
+            -scores[:, 0] if task.shorter_is_better else scores[:, 0],
+            trait.latent.held_out_gaps * slope,
+            trait.strays,
+            trait.markers,
+        )
+        for task, trait, own, slope in zip(
+            tasks, traits, (unseen * slopes + shifts).T, slopes, strict=True
+        )
+    ]
+    finished = replace(predictor, mixing=matrix * slopes, shifts=shifts)
+    return FittedPrompt(finished, estimates @ finished.mixing + shifts, fitted)
+
+
+def _trait(task: Task, process: Process, scores: Floats) -> _Trait:
+    given = Observations.of(task)
+    stray = strays_among(given.marks, scores[given.rows, :2])
+    seen = given.keeping(~stray)
+    level, spread = calibration.level_and_spread(seen.marks, scores[seen.rows, 0])
+    seen = replace(seen, marks=(seen.marks - level) / spread)
+    sign = -1 if task.shorter_is_better else 1
+    latent = process.infer(seen, [replace(s, overall=sign * s.overall) for s in styles.STYLES])
+    markers = Markers(
+        seen.names,
+        -latent.offsets * spread,
+        latent.offset_covariance * spread**2,
+        np.sqrt(latent.noises) * spread,
+    )
+    return _Trait(
+        latent,
+        seen.by_essay(seen.marks - latent.offsets[seen.markers], len(scores)),
+        level,
+        spread,
+        np.unique(given.rows[stray]),
+        markers if len(seen.names) > 1 else None,
     )
 
 
 def _predictor(process: Process, latents: Sequence[Latent]) -> Predictor:
-    roughs = [each.rough for each in latents if each.rough]
-    columns = [*latents, *roughs]
-    essay_weights = np.stack([each.essay_weights for each in columns], axis=-1)
+    essay_weights = np.stack([each.essay_weights for each in latents], axis=-1)
     rows = np.flatnonzero(essay_weights.any(axis=(0, 2)))
     anchors = process.points(rows)
     buckets = np.flatnonzero(users_of(anchors.ngrams))
+    ngram_weights = anchors.ngrams[:, buckets].T @ essay_weights[0, rows]
     return Predictor(
         process.space,
-        process.hints.overall,
-        np.array([each.offset for each in columns]),
-        np.column_stack([each.dense_weights for each in columns]),
+        process.prior_scores.overall,
+        np.array([each.level for each in latents]),
+        np.column_stack([each.dense_weights for each in latents]),
         buckets,
-        anchors.ngrams[:, buckets].T @ essay_weights[0, rows] * process.emphasis[buckets, None],
+        ngram_weights * process.ngram_scales[buckets, None],
         anchors.dense,
         essay_weights[1:, rows],
-        np.flatnonzero([each.rough is not None for each in latents]),
-        np.nan_to_num([each.held_out[rows] for each in roughs]),
         np.eye(len(latents)),
         np.zeros(len(latents)),
     )

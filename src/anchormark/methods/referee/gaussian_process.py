@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky, solve_triangular
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg.lapack import dpotri
 
 from anchormark.arrays import Floats
 
@@ -14,46 +14,31 @@ _SETTLED = 0.03
 
 
 @dataclass(frozen=True)
-class Posterior:
+class Regression:
     weights: Floats
     """The posterior mean at any point is its kernel with the anchors, times these."""
     held_out: Floats
     """Each target's leave-one-out prediction."""
 
 
-def _root(kernel: Floats, noise: float) -> Floats:
-    """The lower Cholesky factor. LAPACK works in place on a transposed copy."""
-    noisy = kernel.astype(np.float64).T
-    noisy[np.diag_indices(len(noisy))] += noise
-    root: Floats = cholesky(noisy, lower=True, overwrite_a=True, check_finite=False)
-    return root
+def inverse(matrix: Floats) -> tuple[Floats, float]:
+    """A positive definite matrix's inverse and the log of its determinant. It is overwritten."""
+    root = cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
+    log_determinant = 2 * float(np.log(root.diagonal()).sum())
+    lower, _ = dpotri(root, lower=True, overwrite_c=True)
+    return lower.T + np.tril(lower, -1), log_determinant
 
 
-def exact_posterior(kernel: Floats, noise: float, targets: Floats) -> Posterior:
+def exact_regression(kernel: Floats, noise: float, targets: Floats) -> Regression:
     """Equation 2.27 for the weights, and 5.12 for leave-one-out."""
-    root = _root(kernel, noise)
-    weights = cho_solve((root, True), targets, check_finite=False)
-    inverse_root, _ = dtrtri(root, lower=True, overwrite_c=True)
-    return Posterior(weights, targets - weights / np.einsum("ij,ij->j", inverse_root, inverse_root))
+    precision, _ = inverse(kernel + noise * np.eye(len(kernel)))
+    weights = precision @ targets
+    return Regression(weights, targets - weights / precision.diagonal())
 
 
-def exact_weights(kernel: Floats, noise: float, targets: Floats) -> Floats:
-    """The weights alone, in half the time."""
-    weights: Floats = cho_solve((_root(kernel, noise), True), targets, check_finite=False)
-    return weights
-
-
-def log_evidence(kernel: Floats, noise: float, targets: Floats) -> tuple[float, Floats]:
-    """The log marginal likelihood (equation 5.8), and the same without each target (5.10)."""
-    precision = np.linalg.inv(kernel + noise * np.eye(len(targets)))
-    weights, own = precision @ targets, np.diag(precision)
-    whole = (np.linalg.slogdet(precision / (2 * np.pi))[1] - targets @ weights) / 2
-    return float(whole), whole - (np.log(own / (2 * np.pi)) - weights**2 / own) / 2
-
-
-def sparse_posterior(
+def sparse_regression(
     among_anchors: Floats, to_anchors: Iterable[Floats], noise: float, targets: Floats
-) -> Posterior:
+) -> Regression:
     """The subset of regressors (section 8.3.1), from blocks of the targets' kernel rows.
 
     It is ridge regression on whitened kernel rows, so leave-one-out follows from the leverages.
@@ -71,7 +56,7 @@ def sparse_posterior(
     fitted = np.concatenate([slopes @ block for block in blocks])
     single = covariance.astype(np.float32)
     leverage = np.concatenate([np.sum(block * (single @ block), axis=0) for block in blocks])
-    return Posterior(
+    return Regression(
         solve_triangular(root, slopes, lower=True, trans="T"),
         targets - (targets - fitted) / (1 - leverage),
     )

@@ -1,26 +1,19 @@
-"""One trait's latent quality: a Gaussian process around the hints, given marks and judgements."""
+"""One trait's latent quality: a Gaussian process around the prior's scores."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
-from anchormark.methods.protocol import Task
 from anchormark.methods.referee import gaussian_process as gp
-from anchormark.methods.referee.hints import Hints
-from anchormark.methods.referee.judgements import judged_posterior
-from anchormark.methods.referee.space import (
-    Points,
-    Space,
-    linear,
-    nearness,
-    radial_kernels,
-    shared_ngrams,
-)
+from anchormark.methods.referee.class_levels import class_levels
+from anchormark.methods.referee.observations import Observations, Rows
+from anchormark.methods.referee.posterior import Posterior, Prior, posterior
+from anchormark.methods.referee.prior_scores import PriorScores
+from anchormark.methods.referee.space import Points, Space, linear, radial_kernels, shared_ngrams
+from anchormark.methods.referee.styles import Style
 from anchormark.representations.features import Features
 
 MOST_EXACT = 4000
@@ -28,202 +21,173 @@ SPARSE_ANCHORS = 3000
 FEW_MARKS = 200
 _MOST_TO_WEIGH = 700
 _BLOCK = 2000
-_LINEAR = 3  # Of the kernels, which come before the radial ones.
 _UNKNOWN_LEVEL = 4.0
 _TRUST = 2.0
-_SHARPNESS = 2.5
-_JUDGED_OWN_QUALITY = 0.2
-Rows = NDArray[np.intp]
-
-
-@dataclass(frozen=True)
-class Style:
-    """A way of marking, in units of the marks' spread. The marks choose between styles."""
-
-    chance: float
-    overall: float
-    control: float
-    variances: tuple[float, ...]
-    """Of the hints, the surface measurements, the n-grams, the three radial kernels and noise."""
-
-
-STYLES = (
-    Style(0.6, 0.75, 0.0, (0.01, 0.03, 0.12, 0.03, 0.14, 0.01, 0.15)),  # Development counts most.
-    Style(0.2, 0.25, 0.45, (0.02, 0.02, 0.12, 0.02, 0, 0.33, 0.22)),  # Command of language does.
-    Style(0.2, 0.45, 0.0, (0.02, 0.03, 0.72, 0.02, 0, 0.4, 0.1)),  # Content does.
-)
-# A judgement says less than a mark, so it needs more room to move an essay.
-_JUDGED_STYLE = Style(1, 0.75, 0.0, (0.02, 0.05, 0.2, 0.03, 0, 0.1, 0.15))
+_OWN_SHARE = 0.5
+"""Of a style's noise: what another marker would see in the essay too."""
+_OFFSET_VARIANCE = 0.5
+_SHARPNESS = 3.5
+_JUDGEMENTS_FOR_HALF_TRUST = 6
+"""A few judgements say little of how sure their judge is, so they count as hesitant ones."""
 
 
 @dataclass(frozen=True)
 class Latent:
-    offset: float
+    level: float
     dense_weights: Floats
     essay_weights: Floats
     """Every essay's weight in the n-gram kernel and in the radial ones; most are 0."""
     held_out: Floats
     """NaN for an essay with no mark."""
-    rough: "Latent | None" = None
-    """A first pass. Anchors that it places near an essay count for more in the radial kernels."""
+    held_out_gaps: Floats
+    offsets: Floats
+    offset_covariance: Floats
+    noises: Floats
+    """These three are the markers'."""
 
 
 @dataclass(frozen=True)
 class Process:
     features: Features
     space: Space
-    hints: Hints
-    emphasis: Floats
-    """Of each n-gram bucket."""
+    prior_scores: PriorScores
+    ngram_scales: Floats
 
-    def infer(self, task: Task, targets: Floats) -> Latent:
-        """`targets` are the task's marks, standardised."""
-        marked = task.marked
-        if task.judgements:
-            return self._judged(task, targets)
-        if not len(marked):
-            expected = self.hints.directions @ self.hints.expected(1, 0)
-            return Latent(0, expected, np.zeros((4, len(targets))), targets)
+    def infer(self, seen: Observations, styles: Sequence[Style]) -> Latent:
+        """The marks are standardised. Many of them fit the first style's variances instead."""
+        marked = np.unique(seen.rows)
+        if len(seen.essays) > MOST_EXACT and len(seen.judgements):
+            raise AnchormarkError(
+                f"Judgements work with up to {MOST_EXACT:,} judged or marked essays on a prompt, "
+                f"and there are {len(seen.essays):,}. Use the marks alone, or split the essays."
+            )
         if len(marked) <= FEW_MARKS:
-            return self._mixed(marked, targets)
-        sample = self.points(marked[:_MOST_TO_WEIGH])
-        kernels = self._kernels(sample, sample)
-        variances = self._variances(STYLES[0], sample, kernels, targets[marked[:_MOST_TO_WEIGH]])
-        return self._in_two_passes(STYLES[0], variances, marked, targets)
+            return self._exact(seen, styles)
+        style = self._fitted(styles[0], seen, marked[:_MOST_TO_WEIGH])
+        return (
+            self._exact(seen, [style]) if len(marked) <= MOST_EXACT else self._sparse(seen, style)
+        )
 
     def points(self, rows: Rows) -> Points:
         points = self.space.place(self.features[rows])
-        points.ngrams.data *= self.emphasis[points.ngrams.indices]
+        points.ngrams.data *= self.ngram_scales[points.ngrams.indices]
         return points
 
     def _kernels(self, first: Points, second: Points) -> list[Floats]:
         return [
-            linear(self.hints.scores(first), self.hints.scores(second)),
+            linear(self.prior_scores(first), self.prior_scores(second)),
             linear(first.surface, second.surface),
             shared_ngrams(first, second),
-            *radial_kernels(first, second, self.hints.overall),
+            *radial_kernels(first, second, self.prior_scores.overall),
         ]
 
     def _mean(self, style: Style, points: Points) -> Floats:
-        return self.hints.scores(points) @ self.hints.expected(style.overall, style.control)
+        return self.prior_scores(points) @ self.prior_scores.expected(style)
 
-    def _variances(
-        self, style: Style, points: Points, kernels: list[Floats], targets: Floats
-    ) -> Floats:
-        unexplained = targets - self._mean(style, points)
-        usual = np.array(style.variances)
-        return gp.kernel_weights(kernels, _UNKNOWN_LEVEL, unexplained, usual, _TRUST)
+    def _fitted(self, style: Style, seen: Observations, rows: Rows) -> Style:
+        points = self.points(rows)
+        marks = seen.by_essay(seen.marks, len(self.features))[rows]
+        variances = gp.kernel_weights(
+            self._kernels(points, points),
+            _UNKNOWN_LEVEL,
+            marks - self._mean(style, points),
+            np.array(style.variances),
+            _TRUST,
+        )
+        return replace(style, variances=tuple(variances))
 
-    def _mixed(self, marked: Rows, targets: Floats) -> Latent:
-        """Average the styles by their evidence. A left-out mark has no say in that, either."""
-        anchors = self.points(marked)
+    def _exact(self, seen: Observations, styles: Sequence[Style]) -> Latent:
+        """Average the styles by their evidence. What is left out has no say in that, either."""
+        rows, own = seen.essays, seen.renumbered()
+        anchors = self.points(rows)
         kernels = self._kernels(anchors, anchors)
-        latents, evidence = [], []
-        for style in STYLES:
-            variances = np.array(style.variances)
-            mean = self._mean(style, anchors)
-            problem = _summed(kernels, variances), variances[-1], targets[marked] - mean
-            posterior = gp.exact_posterior(*problem)
-            held_out = _spread_out(posterior.held_out + mean, marked, len(targets))
-            latents.append(
-                self._latent(style, variances, marked, anchors, posterior.weights, held_out)
-            )
-            evidence.append(np.log(style.chance) + np.hstack(gp.log_evidence(*problem)))
-        shares = np.exp(evidence - np.logaddexp.reduce(evidence))
-        estimates = np.sum(shares[:, 1:] * [each.held_out[marked] for each in latents], axis=0)
-        return Latent(
-            shares[:, 0] @ [each.offset for each in latents],
-            shares[:, 0] @ [each.dense_weights for each in latents],
-            np.tensordot(shares[:, 0], [each.essay_weights for each in latents], 1),
-            _spread_out(estimates, marked, len(targets)),
-        )
-
-    def _in_two_passes(
-        self, style: Style, variances: Floats, marked: Rows, targets: Floats
-    ) -> Latent:
-        """An anchor is placed without its own mark, as a new essay will be."""
-        rows = marked if len(marked) <= MOST_EXACT else marked[:SPARSE_ANCHORS]
-        anchors, noise = self.points(rows), variances[-1]
-        kernels, mean = self._kernels(anchors, anchors), self._mean(style, anchors)
-        first = gp.exact_posterior(_summed(kernels, variances), noise, targets[rows] - mean)
-        placed = first.held_out + mean
-        among = _summed(kernels, variances, nearness(placed, placed))
+        priors = [self._prior(style, anchors, kernels, own) for style in styles]
         del kernels
-        others = [marked[at : at + _BLOCK] for at in range(len(rows), len(marked), _BLOCK)]
-        means = [self._mean(style, self.points(block)) for block in others]
+        fits = [posterior(prior, own) for prior in priors]
+        evidence = np.log([style.chance for style in styles]) + [fit.evidence for fit in fits]
+        shares = np.exp(evidence - np.logaddexp.reduce(evidence))
 
-        def to_anchors() -> Iterator[Floats]:
-            yield among
-            for block, own in zip(others, means, strict=True):
-                kernels = self._kernels(self.points(block), anchors)
-                rough = own + _summed(kernels, variances) @ first.weights
-                yield _summed(kernels, variances, nearness(rough, placed))
+        def left_out(values: list[Floats], surprises: list[Floats]) -> Floats:
+            logs = evidence[:, None] + surprises
+            mean: Floats = np.sum(np.exp(logs - np.logaddexp.reduce(logs)) * values, axis=0)
+            return mean
 
-        # An anchor's mark helped to place its neighbours, so its second estimate would flatter.
-        held_out = _spread_out(placed, rows, len(targets))
-        if others:
-            unexplained = targets[marked] - np.concatenate([mean, *means])
-            second = gp.sparse_posterior(among, to_anchors(), noise, unexplained)
-            weights, rest = second.weights, marked[len(rows) :]
-            held_out[rest] = second.held_out[len(rows) :] + np.concatenate(means)
-        else:
-            weights = gp.exact_weights(among, noise, targets[rows] - mean)
-        latent = partial(self._latent, style, variances, rows, anchors, held_out=held_out)
-        return replace(latent(weights), rough=latent(first.weights))
-
-    def _judged(self, task: Task, targets: Floats) -> Latent:
-        rows = np.union1d(task.marked, np.ravel(task.judgements))
-        if len(rows) > MOST_EXACT:
-            raise AnchormarkError(
-                f"Judgements work with up to {MOST_EXACT:,} judged or marked essays on a prompt, "
-                f"and there are {len(rows):,}. Use the marks alone, or split the essays."
-            )
-        style, anchors = _JUDGED_STYLE, self.points(rows)
-        variances = np.array(style.variances)
-        kernel = _summed(self._kernels(anchors, anchors), variances)
-        posterior = judged_posterior(
-            kernel + _JUDGED_OWN_QUALITY * np.eye(len(rows)),
-            self._mean(style, anchors),
-            variances[-1],
-            targets[rows],
-            np.searchsorted(rows, task.judgements).tolist(),
-            _SHARPNESS,
+        held_out = np.full(len(self.features), np.nan)
+        estimates = left_out([fit.held_out for fit in fits], [fit.essay_surprise for fit in fits])
+        held_out[seen.rows] = estimates[own.rows]
+        parts = [
+            self._weights(style, rows, anchors, share * fit.weights, share)
+            for style, fit, share in zip(styles, fits, shares, strict=True)
+        ]
+        level, dense_weights, essay_weights = (np.sum(own, 0) for own in zip(*parts, strict=True))
+        return Latent(
+            level,
+            dense_weights,
+            essay_weights,
+            held_out,
+            left_out([fit.held_out_gaps for fit in fits], [fit.judgement_surprise for fit in fits]),
+            *_markers(fits, shares),
         )
-        held_out = _spread_out(posterior.held_out, rows, len(targets))
-        return self._latent(style, variances, rows, anchors, posterior.weights, held_out)
 
-    def _latent(
-        self,
-        style: Style,
-        variances: Floats,
-        rows: Rows,
-        anchors: Points,
-        solved: Floats,
-        held_out: Floats,
-    ) -> Latent:
+    def _prior(
+        self, style: Style, anchors: Points, kernels: list[Floats], seen: Observations
+    ) -> Prior:
+        mean, noise, judged = self._mean(style, anchors), style.variances[-1], len(seen.judgements)
+        return Prior(
+            mean,
+            _summed(kernels, style),
+            own_variance=noise * _OWN_SHARE,
+            noise=noise * (1 - _OWN_SHARE),
+            offset_variance=_OFFSET_VARIANCE,
+            sharpness=_SHARPNESS * judged / (judged + _JUDGEMENTS_FOR_HALF_TRUST),
+            class_levels=class_levels(mean, seen),
+        )
+
+    def _sparse(self, seen: Observations, style: Style) -> Latent:
+        """The anchors settle the markers' offsets, and then every moderated mark is learnt from."""
+        marked = np.unique(seen.rows)
+        rows = marked[:SPARSE_ANCHORS]
+        first = self._exact(seen.keeping(seen.rows <= rows[-1]), [style])
+        anchors, blocks = self.points(rows), np.array_split(marked, len(marked) // _BLOCK + 1)
+        means = np.concatenate([self._mean(style, self.points(block)) for block in blocks])
+        moderated = seen.by_essay(seen.marks - first.offsets[seen.markers], len(self.features))
+        fit = gp.sparse_regression(
+            _summed(self._kernels(anchors, anchors), style),
+            (_summed(self._kernels(self.points(block), anchors), style) for block in blocks),
+            style.variances[-1],
+            moderated[marked] - means,
+        )
+        held_out = np.full(len(self.features), np.nan)
+        held_out[marked] = fit.held_out + means
+        level, dense, essays = self._weights(style, rows, anchors, fit.weights, 1)
+        return replace(
+            first, level=level, dense_weights=dense, essay_weights=essays, held_out=held_out
+        )
+
+    def _weights(
+        self, style: Style, rows: Rows, anchors: Points, solved: Floats, share: float
+    ) -> tuple[float, Floats, Floats]:
         """Fold the linear kernels into plain weights, so that only the others need anchors."""
-        hints = self.hints
-        learnt = variances[0] * (solved @ hints.scores(anchors)) / len(hints.shares)
-        dense = hints.directions @ (hints.expected(style.overall, style.control) + learnt)
+        scores, variances = self.prior_scores, style.variances
+        learnt = variances[0] * (solved @ scores(anchors)) / len(scores.shares)
+        dense = scores.directions @ (share * scores.expected(style) + learnt)
         width = anchors.surface_width
         dense[:width] += variances[1] * (solved @ anchors.surface) / width
-        essay_weights = np.zeros((4, len(held_out)))
+        essay_weights = np.zeros((4, len(self.features)))
         essay_weights[:, rows] = np.outer(variances[2:-1], solved)
-        return Latent(_UNKNOWN_LEVEL * solved.sum(), dense, essay_weights, held_out)
+        return _UNKNOWN_LEVEL * solved.sum(), dense, essay_weights
 
 
-def _summed(kernels: list[Floats], variances: Floats, near: Floats | float = 1.0) -> Floats:
-    total = np.zeros_like(kernels[0])
-    for kernel, variance in zip(kernels[_LINEAR:], variances[_LINEAR:-1], strict=True):
+def _markers(fits: Sequence[Posterior], shares: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mixture's mean and covariance of the offsets, and its mean of the noises."""
+    offsets = np.array([fit.offsets for fit in fits])
+    apart = offsets - shares @ offsets
+    within = np.tensordot(shares, [fit.offset_covariance for fit in fits], 1)
+    return shares @ offsets, within + apart.T * shares @ apart, shares @ [f.noises for f in fits]
+
+
+def _summed(kernels: list[Floats], style: Style) -> Floats:
+    total = np.full_like(kernels[0], _UNKNOWN_LEVEL)
+    for kernel, variance in zip(kernels, style.variances[:-1], strict=True):
         total += variance * kernel
-    total *= near
-    for kernel, variance in zip(kernels[:_LINEAR], variances, strict=False):
-        total += variance * kernel
-    total += _UNKNOWN_LEVEL
     return total
-
-
-def _spread_out(values: Floats, rows: Rows, count: int) -> Floats:
-    column = np.full(count, np.nan)
-    column[rows] = values
-    return column

@@ -13,8 +13,6 @@ from anchormark.representations.features import Features
 _FURTHEST = 3.5
 _SURFACE_REACH = 0.6
 _VECTOR_REACH = 0.45
-_MARKS_TO_EXPECT = 100
-_WEIGHT_WHEN_FAR = 0.4
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ def _radial(first: Floats, second: Floats, reach: float) -> Floats:
     return np.exp(kernel, out=kernel)
 
 
-def _closeness(first: Floats, second: Floats, width: float) -> Floats:
+def closeness(first: Floats, second: Floats, width: float) -> Floats:
     gaps: Floats = np.subtract.outer(first, second)
     gaps *= gaps
     gaps /= -width
@@ -99,7 +97,7 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
     What sets two weak essays apart is often not what sets two strong ones apart. So in the first
     two kernels, anchors of a like standard, by the score that those weights give, count for more.
     """
-    like_standard = _closeness(first.dense @ standard, second.dense @ standard, 4)
+    like_standard = closeness(first.dense @ standard, second.dense @ standard, 4)
     vectors = _radial(first.vectors, second.vectors, _VECTOR_REACH)
     return [
         _radial(first.surface, second.surface, _SURFACE_REACH) + like_standard,
@@ -108,23 +106,12 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
     ]
 
 
-def nearness(first: Floats, second: Floats) -> Floats:
-    """How much two essays' likeness counts, given a rough estimate of each."""
-    return _WEIGHT_WHEN_FAR + (1 - _WEIGHT_WHEN_FAR) * _closeness(first, second, 2)
-
-
-def ngram_emphasis(pool: Features, marks: int) -> Floats:
-    """A factor for each n-gram bucket, then each trigram's. Either kind has a variance of 1.
-
-    An n-gram too rare for two marked essays to share counts less, and so does a common trigram.
-    """
-    users = users_of(pool.ngrams)
-    weights = np.minimum(users / max(2 * len(pool) / max(marks, _MARKS_TO_EXPECT), 3), 1)
-    of_ngrams = np.sqrt(weights * users.sum() / max(weights @ users, 1))
+def ngram_scales(pool: Features) -> Floats:
+    """A factor for each n-gram bucket, then each trigram's, where a common one counts less."""
     users = users_of(pool.trigrams)
     rarity = (1 + np.log((len(pool) + 1) / (users + 1))) * (users > 1)
     variance = np.sum((pool.trigrams.data * rarity[pool.trigrams.indices]) ** 2) / len(pool)
-    return np.concatenate([of_ngrams, rarity / np.sqrt(max(variance, 1e-9))])
+    return np.concatenate([np.ones(pool.ngrams.shape[1]), rarity / np.sqrt(max(variance, 1e-9))])
 
 
 def shared_ngrams(first: Points, second: Points) -> Floats:

@@ -11,13 +11,13 @@ from anchormark.representations.encoder_spec import MULTILINGUAL
 
 def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> Fit:
     require_torch("The method refnet")
-    from anchormark.methods.refnet.learner import Learner
+    from anchormark.methods.refnet.trainer import RefNetTrainer
     from anchormark.methods.training import checked_fit
 
     require_marks("refnet", tasks)
     if any(task.language != "en" for task in tasks):  # The paper's BERT knows only English.
         settings = replace(settings, options={"encoder": MULTILINGUAL, **settings.options})
-    return checked_fit(tasks, Learner.of(related, settings).train)
+    return checked_fit(tasks, RefNetTrainer.of(related, settings).train)
 
 
 def restore(state: State, settings: Settings) -> Model:

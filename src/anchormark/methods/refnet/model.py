@@ -46,7 +46,7 @@ class Anchors:
 
 
 @dataclass(frozen=True)
-class Marker:
+class TaskHead:
     network: int
     levels: int
     language: str
@@ -58,14 +58,14 @@ class Marker:
 class RefNetModel(Model):
     options: RefNetOptions
     networks: Sequence[Network]
-    markers: Sequence[Marker]
+    heads: Sequence[TaskHead]
 
     @torch.no_grad()
     def estimate(self, texts: Sequence[str], task: int) -> Floats:
-        marker = self.markers[task]
-        network = self.networks[marker.network]
+        head = self.heads[task]
+        network = self.networks[head.network]
         essays = self._representations(texts, task)
-        return np.array([position_of(network, marker, essay) for essay in essays])
+        return np.array([position_of(network, head, essay) for essay in essays])
 
     @torch.no_grad()
     def ballots(self, texts: Sequence[str], task: int = 0) -> list[Ballot]:
@@ -89,21 +89,21 @@ class RefNetModel(Model):
         return torch.stack(rows).cpu().double().numpy()
 
     def _comparer(self, task: int) -> tuple[Network, Anchors]:
-        marker = self.markers[task]
-        if marker.anchors is None:
+        head = self.heads[task]
+        if head.anchors is None:
             raise AnchormarkError(
                 "This is a regression model, which compares nothing. Fit it again without the "
                 "option objective=regression."
             )
-        return self.networks[marker.network], marker.anchors
+        return self.networks[head.network], head.anchors
 
     def _representations(self, texts: Sequence[str], task: int) -> Iterator[Tensor]:
-        marker = self.markers[task]
-        network = self.networks[marker.network]
+        head = self.heads[task]
+        network = self.networks[head.network]
         for start in range(0, len(texts), _ESSAYS_AT_ONCE):
             some = texts[start : start + _ESSAYS_AT_ONCE]
             device = str(network.spread.device)
-            essays = sentence_vectors(some, marker.language, self.options.encoder, device)
+            essays = sentence_vectors(some, head.language, self.options.encoder, device)
             for essay in track(essays, "Marking"):
                 if essay.shape[1] != len(network.spread):
                     raise AnchormarkError(
@@ -117,11 +117,11 @@ class RefNetModel(Model):
         arrays: dict[str, NDArray[Any]] = {}
         for index, network in enumerate(self.networks):
             arrays |= weights_of(network, f"network.{index}.")
-        for task, marker in enumerate(self.markers):
-            if marker.anchors:
-                arrays[f"{task}.marks"] = marker.anchors.marks
-                arrays[f"{task}.fingerprints"] = marker.anchors.fingerprints
-                arrays[f"{task}.halves"] = marker.anchors.halves.cpu().numpy()
+        for task, head in enumerate(self.heads):
+            if head.anchors:
+                arrays[f"{task}.marks"] = head.anchors.marks
+                arrays[f"{task}.fingerprints"] = head.anchors.fingerprints
+                arrays[f"{task}.halves"] = head.anchors.halves.cpu().numpy()
         options = {part.name: getattr(self.options, part.name) for part in fields(self.options)}
         if isinstance(self.options.encoder, EncoderSpec):
             options["encoder"] = asdict(self.options.encoder)
@@ -130,7 +130,7 @@ class RefNetModel(Model):
                 name: _OWN if callable(value) else value for name, value in options.items()
             },
             "widths": [len(network.spread) for network in self.networks],
-            "tasks": [[m.network, m.levels, m.language] for m in self.markers],
+            "tasks": [[m.network, m.levels, m.language] for m in self.heads],
         }
         return State(record, arrays)
 
@@ -142,7 +142,7 @@ class RefNetModel(Model):
             with seeded(0, device):
                 networks.append(Network(width, options).to(device))
             load_weights(networks[-1], state.arrays, f"network.{index}.")
-        markers = []
+        heads = []
         for task, (network, levels, language) in enumerate(state.record["tasks"]):
             anchors = None
             if options.objective == "comparison":
@@ -150,14 +150,14 @@ class RefNetModel(Model):
                     state.arrays[f"{task}.{part.name}"] for part in fields(Anchors)
                 )
                 anchors = Anchors(marks, fingerprints, torch.tensor(halves, device=device))
-            markers.append(Marker(network, levels, language, anchors))
-        return cls(options, networks, markers)
+            heads.append(TaskHead(network, levels, language, anchors))
+        return cls(options, networks, heads)
 
 
-def position_of(network: Network, marker: Marker, representation: Tensor) -> float:
-    if marker.anchors:
-        return marker.anchors.ballot(network, representation).estimate
-    return float(network.regress(representation)) * (marker.levels - 1)
+def position_of(network: Network, head: TaskHead, representation: Tensor) -> float:
+    if head.anchors:
+        return head.anchors.ballot(network, representation).estimate
+    return float(network.regress(representation)) * (head.levels - 1)
 
 
 def _saved_options(state: State, settings: Settings) -> RefNetOptions:

@@ -12,7 +12,7 @@ from torch import nn
 from torch.nn import functional
 
 from anchormark.arrays import Floats
-from anchormark.methods.cnn.model import CnnModel, Marker, hashed_sentences
+from anchormark.methods.cnn.model import CnnModel, TaskNetwork, hashed_sentences
 from anchormark.methods.cnn.network import Essay, Network
 from anchormark.methods.cnn.options import CnnOptions
 from anchormark.methods.protocol import Settings, Task
@@ -32,7 +32,7 @@ _MOST_STRETCH = 2.0
 """So that a network that has learnt little does not have its noise blown up."""
 
 
-class Learner:
+class CnnTrainer:
     """Keeps the tokenised essays and the related prompts' network from one `train` to the next."""
 
     def __init__(self, related: Sequence[Task], settings: Settings) -> None:
@@ -48,7 +48,7 @@ class Learner:
         return CnnModel(self.options, [self._from_scratch([task, *self.related]) for task in tasks])
 
     @cached_property
-    def source(self) -> Marker:
+    def source(self) -> TaskNetwork:
         """The network that has seen only the related prompts."""
         return self._from_scratch(self.related)
 
@@ -58,35 +58,39 @@ class Learner:
         ]
         return commonest(essays, self.options.vocabulary)
 
-    def _from_scratch(self, tasks: Sequence[Task]) -> Marker:
+    def _from_scratch(self, tasks: Sequence[Task]) -> TaskNetwork:
         vocabulary = self._vocabulary(tasks)
         mean = np.nanmean(np.concatenate([shares(task) for task in tasks]))
         with seeded(self.seed, self.device):
             network = Network(len(vocabulary), self.options)
         nn.init.constant_(network.output.bias, logit(np.clip(mean, 0.01, 0.99)))
-        marker = Marker(vocabulary, network.to(self.device), tasks[0].levels, tasks[0].language)
-        return self._learn(marker, tasks, self.options.epochs, self.options.learning_rate)
+        fitted = TaskNetwork(
+            vocabulary, network.to(self.device), tasks[0].levels, tasks[0].language
+        )
+        return self._learn(fitted, tasks, self.options.epochs, self.options.learning_rate)
 
-    def _fine_tuned(self, task: Task) -> Marker:
+    def _fine_tuned(self, task: Task) -> TaskNetwork:
         vocabulary = np.union1d(self.source.vocabulary, self._vocabulary([task]))
         network = deepcopy(self.source.network)
         # A word that is new to the network starts as what it was until now: the unknown word.
         rows = [*places_in(self.source.vocabulary, vocabulary), -1]
         network.embeddings = nn.Parameter(network.embeddings.detach()[rows])
-        marker = Marker(vocabulary, network, task.levels, task.language)
+        fitted = TaskNetwork(vocabulary, network, task.levels, task.language)
         return self._learn(
-            marker, [task], self.options.fine_tuning_epochs, self.options.fine_tuning_rate
+            fitted, [task], self.options.fine_tuning_epochs, self.options.fine_tuning_rate
         )
 
-    def _learn(self, marker: Marker, tasks: Sequence[Task], epochs: int, rate: float) -> Marker:
-        network = marker.network
+    def _learn(
+        self, fitted: TaskNetwork, tasks: Sequence[Task], epochs: int, rate: float
+    ) -> TaskNetwork:
+        network = fitted.network
         essays: list[Essay] = []
         marks: list[float] = []
         dev: list[tuple[Task, Rows, list[Essay]]] = []
         splits = train_and_dev(tasks)
         for task, (train_rows, dev_rows) in zip(tasks, splits, strict=True):
             read = {
-                row: marker.essay(*self.read(task.texts[row], task.language)) for row in task.marked
+                row: fitted.essay(*self.read(task.texts[row], task.language)) for row in task.marked
             }
             essays += [read[row] for row in train_rows]
             marks += shares(task)[train_rows].tolist()
@@ -129,7 +133,7 @@ class Learner:
             train_epochs(network, run_epoch, stop_on, epochs, self.options.patience, "Training")
         with torch.no_grad():
             slope, intercept = line(list(dev_outputs()))
-        return replace(marker, slope=slope, intercept=intercept)
+        return replace(fitted, slope=slope, intercept=intercept)
 
 
 def _matching_line(outputs: Floats, marks: Floats) -> tuple[float, float]:

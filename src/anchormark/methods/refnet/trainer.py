@@ -13,7 +13,7 @@ from torch.nn import functional
 from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.methods.protocol import Settings, Task
-from anchormark.methods.refnet.model import Anchors, Marker, RefNetModel, fingerprint, position_of
+from anchormark.methods.refnet.model import Anchors, RefNetModel, TaskHead, fingerprint, position_of
 from anchormark.methods.refnet.network import Network
 from anchormark.methods.refnet.options import RefNetOptions
 from anchormark.methods.refnet.pairs import batches_within, pairs_among
@@ -36,7 +36,7 @@ Loss = Callable[[Tensor, Floats, np.random.Generator], Tensor | None]
 
 
 @dataclass(frozen=True)
-class Learner:
+class RefNetTrainer:
     options: RefNetOptions
     related: Sequence[Task]
     reader: Reader
@@ -44,12 +44,14 @@ class Learner:
     seed: int
 
     @classmethod
-    def of(cls, related: Sequence[Task], settings: Settings) -> "Learner":
+    def of(cls, related: Sequence[Task], settings: Settings) -> "RefNetTrainer":
         options = RefNetOptions.read("refnet", settings)
         if settings.preset == "fast" and not callable(options.encoder):
             raise AnchormarkError(
-                "The method refnet reads essays with a neural encoder, which --preset fast rules "
-                "out. Use --preset standard, or another method."
+                "The method refnet reads essays with a neural encoder, which the preset fast "
+                "rules out.",
+                setting="preset",
+                value="standard",
             )
         device = device_named(settings.device)
         return cls(
@@ -58,24 +60,24 @@ class Learner:
 
     def train(self, tasks: Sequence[Task], regression: RefNetModel | None = None) -> RefNetModel:
         """`regression`, if given, was trained on these same tasks and saves doing so again."""
-        networks, markers = [], {}
+        networks, heads = [], {}
         everything = [*tasks, *self.related]
         for trait, members in enumerate(_by_trait(tasks, self.related)):
-            course = _Course(self, [everything[member] for member in members])
+            essays = _TrainingSet(self, [everything[member] for member in members])
             comparing = self.options.objective == "comparison"
             if regression:
                 network = deepcopy(regression.networks[trait])
             else:
-                network = course.new_network()
+                network = essays.new_network()
                 if self.options.transfer or not comparing:
-                    course.learn_regression(network)
+                    essays.learn_regression(network)
             if comparing:
-                course.learn_comparison(network)
+                essays.learn_comparison(network)
             networks.append(network)
             with torch.no_grad():
                 for place, member in enumerate(members):
-                    markers[member] = course.marker(network, place, comparing, trait)
-        return RefNetModel(self.options, networks, [markers[task] for task in range(len(tasks))])
+                    heads[member] = essays.head(network, place, comparing, trait)
+        return RefNetModel(self.options, networks, [heads[task] for task in range(len(tasks))])
 
 
 def _by_trait(tasks: Sequence[Task], related: Sequence[Task]) -> list[list[int]]:
@@ -89,11 +91,11 @@ def _by_trait(tasks: Sequence[Task], related: Sequence[Task]) -> list[list[int]]
     return [members for members in traits.values() if members[0] < len(tasks)]
 
 
-class _Course:
+class _TrainingSet:
     """The essays that one network learns from."""
 
-    def __init__(self, learner: Learner, tasks: Sequence[Task]) -> None:
-        self.learner, self.options, self.tasks = learner, learner.options, tasks
+    def __init__(self, trainer: RefNetTrainer, tasks: Sequence[Task]) -> None:
+        self.trainer, self.options, self.tasks = trainer, trainer.options, tasks
         self.splits = train_and_dev(tasks)
         self.essays: list[Matrix] = []
         self.groups: list[Rows] = []
@@ -105,23 +107,23 @@ class _Course:
         self.marks = np.concatenate(marks)
 
     def _read(self, task: Task, rows: Rows) -> list[Matrix]:
-        return self.learner.reader.read([task.texts[row] for row in rows], task.language)
+        return self.trainer.reader.read([task.texts[row] for row in rows], task.language)
 
     def _represent(self, network: Network, task: Task, rows: Rows) -> Tensor:
         essays, size = self._read(task, rows), self.options.batch_size
         return torch.cat([network(essays[at : at + size]) for at in range(0, len(essays), size)])
 
     def new_network(self) -> Network:
-        with seeded(self.learner.seed, self.learner.device):
+        with seeded(self.trainer.seed, self.trainer.device):
             network = Network(self.essays[0].shape[1], self.options)
         network.scale_to(self.essays)
-        return network.to(self.learner.device)
+        return network.to(self.trainer.device)
 
-    def marker(self, network: Network, place: int, comparing: bool, number: int = 0) -> Marker:
+    def head(self, network: Network, place: int, comparing: bool, number: int = 0) -> TaskHead:
         task, train = self.tasks[place], self.splits[place][0]
         anchors = None
         if comparing and len(train):
-            train = np.random.default_rng(self.learner.seed).permutation(train)
+            train = np.random.default_rng(self.trainer.seed).permutation(train)
             marks = np.floor(task.positions + 0.5)
             most = self.options.anchors_per_mark
             rows = np.concatenate(
@@ -132,7 +134,7 @@ class _Course:
                 np.array([fingerprint(task.texts[row]) for row in rows], dtype=np.int64),
                 network.as_first(self._represent(network, task, rows)),
             )
-        return Marker(number, task.levels, task.language, anchors)
+        return TaskHead(number, task.levels, task.language, anchors)
 
     def learn_regression(self, network: Network) -> None:
         def loss(representations: Tensor, marks: Floats, _: np.random.Generator) -> Tensor:
@@ -196,13 +198,13 @@ class _Course:
             results = []
             for place, (task, (_, dev)) in enumerate(zip(self.tasks, self.splits, strict=True)):
                 if len(dev):
-                    marker = self.marker(network, place, comparing)
+                    head = self.head(network, place, comparing)
                     essays = self._represent(network, task, dev)[:, None]
-                    found = [position_of(network, marker, essay) for essay in essays]
+                    found = [position_of(network, head, essay) for essay in essays]
                     results.append((task, dev, np.array(found)))
             return dev_agreement(results)
 
         stop_on = judge if any(len(dev) for _, dev in self.splits) else None
         doing = "Learning to compare" if comparing else "Learning the marks"
-        with seeded(self.learner.seed, self.learner.device) as random:
+        with seeded(self.trainer.seed, self.trainer.device) as random:
             train_epochs(network, run_epoch, stop_on, options.epochs, options.patience, doing)

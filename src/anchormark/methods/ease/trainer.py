@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.methods.ease.features import Features, bounds, good_among, useful_ngrams
-from anchormark.methods.ease.model import EaseModel, Marker
+from anchormark.methods.ease.model import EaseModel, LinearModel
 from anchormark.methods.held_out import cross_validated
 from anchormark.methods.protocol import Fit, Settings, Task
 from anchormark.methods.requirements import Options, number, require_marks, whole
@@ -41,7 +41,7 @@ class Domain:
     features: Features
 
 
-class EaseLearner(ABC, Generic[Chosen]):
+class EaseTrainer(ABC, Generic[Chosen]):
     """Keeps the essays' readings from one `train` to the next."""
 
     name: str
@@ -50,7 +50,7 @@ class EaseLearner(ABC, Generic[Chosen]):
     def __init__(self, related: Sequence[Task], settings: Settings) -> None:
         self.options = self.option_kind.read(self.name, settings)
         if settings.device != "cpu":
-            raise AnchormarkError(f"The method {self.name} runs on the CPU. Leave out --device.")
+            raise AnchormarkError(f"The method {self.name} runs only on the CPU.", "device", "cpu")
         self.related = [task for task in related if len(task.marked)]
         self.seed = settings.seed
         self.read = cache(read)
@@ -63,8 +63,7 @@ class EaseLearner(ABC, Generic[Chosen]):
     def check_related(self) -> None:
         if self.related:
             raise AnchormarkError(
-                f"The method {self.name} cannot learn from related prompts. Leave out --related, "
-                "or use --method ml-rho."
+                f"The method {self.name} cannot learn from related prompts.", "method", "ml-rho"
             )
 
     def fit(self, tasks: Sequence[Task]) -> Fit:
@@ -83,7 +82,7 @@ class EaseLearner(ABC, Generic[Chosen]):
         markers = []
         for task in tasks:
             features, weights, fitted = self.solve(self.domain(task))
-            markers.append(Marker(features, weights, task.levels, task.language, fitted))
+            markers.append(LinearModel(features, weights, task.levels, task.language, fitted))
         return EaseModel(markers, self.read)
 
     def ngrams(self, essays: Sequence[Reading], good: NDArray[np.bool_]) -> tuple[Hashes, Hashes]:
