@@ -1,13 +1,31 @@
-"""Keeps finished pieces of a benchmark on disk, so that a stopped run goes on where it was."""
+"""Keeps finished pieces of a benchmark on disk, so that a stopped run goes on where it was.
 
+Each piece is filed under a digest of the package and the benchmarks, so any change starts afresh.
+"""
+
+import hashlib
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import anchormark
 from anchormark.files.atomic import replacing
 
 
+def digest_of(*folders: Path) -> str:
+    digest = hashlib.sha256()
+    for folder in folders:
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+SUFFIX = f".{digest_of(Path(anchormark.__file__).parent, Path(__file__).parent)}.json"
+
+
 def remembered(path: Path, compute: Callable[[], object]):
+    path = path.with_suffix(SUFFIX)
     if not path.exists():
         value = compute()
         path.parent.mkdir(parents=True, exist_ok=True)

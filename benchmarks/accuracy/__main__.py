@@ -1,6 +1,6 @@
 """Prints agreement tables: python -m benchmarks.accuracy DATA [SUITE ...]
 
-Finished folds are kept in --runs, so a stopped run resumes. Delete that folder after a change.
+Finished folds are kept in --runs, so a stopped run resumes.
 """
 
 import argparse

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from anchormark.essays.text import Text
 from anchormark.methods.protocol import Model, Task
 from benchmarks.corpora import Unit, asap
-from benchmarks.results import remembered
+from benchmarks.results import SUFFIX, remembered
 
 Rows = NDArray[np.intp]
 _TASK_AND_PASSAGE = re.compile(r"^(?:Prompt|Source Essay)\n(.*?)^Rubric Guidelines", re.S | re.M)
@@ -76,5 +76,5 @@ class Runs:
         remembered(self.folder / f"{name}.json", timed)
 
     def results(self, pattern: str) -> list[dict]:
-        paths = sorted(self.folder.glob(f"{pattern}.json"))
+        paths = sorted(self.folder.glob(pattern + SUFFIX))
         return [json.loads(path.read_text()) for path in paths]

@@ -12,6 +12,9 @@ from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.text import Text
 
+_MARGIN = 1.8
+"""In standard deviations, which are a little cautious: see `benchmarks.markers`."""
+
 
 class Rating(NamedTuple):
     """One person's mark for the essay in one row of a task."""
@@ -103,6 +106,16 @@ class Markers:
     """Of the severities. It is wide where a marker's essays may simply be better or weaker."""
     scatter: Floats
     """The standard deviation of each one's marks about their own standard: low is consistent."""
+
+    @property
+    def margins(self) -> Floats:
+        """Half of each severity's interval, which holds the truth about 19 times in 20."""
+        return _MARGIN * np.sqrt(self.covariance.diagonal())
+
+    @property
+    def differ(self) -> NDArray[np.bool_]:
+        """Whose interval leaves out 0. Of the others, one cannot tell."""
+        return np.abs(self.severity) > self.margins
 
 
 @dataclass(frozen=True)
