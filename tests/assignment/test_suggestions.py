@@ -74,7 +74,7 @@ def test_essays_held_for_want_of_marks_near_them_are_suggested_first(run, exampl
     rows = [row | {"mark": row["mark"] * (true[row["id"]] >= 4)} for row in example.rows]
     path = write_csv(tmp_path / "c.csv", rows)
     printed = run("suggest", path, "-n", 4, "--scale", "1:6", "--preset", "fast")[1]
-    assert "mostly from one part of the class" in printed
+    assert "Mark some of the weaker ones" in printed
     assert [1 <= true[id] <= 3 for id in suggested(printed)] == [True] * 4
 
 

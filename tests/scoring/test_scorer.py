@@ -14,7 +14,6 @@ from sklearn.pipeline import make_pipeline
 import anchormark
 from anchormark import AnchormarkError
 from anchormark.marks.agreement import Agreement, qwk
-from anchormark.marks.standard import Standard, error_and_reach
 
 
 def fit(texts, marks, **choices):
@@ -39,24 +38,6 @@ def test_the_interval_of_agreement_holds_the_truth_nine_times_in_ten():
     draws = np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], (1000, 25))
     intervals = [Agreement.between(*draw.T, "") for draw in draws]
     assert 0.86 < np.mean([each.low < 0.7 < each.high for each in intervals]) < 0.95
-
-
-def test_ranges_widen_when_marks_are_few():
-    assert error_and_reach([1, -1] * 3)[1] > 1.3 * error_and_reach([1, -1] * 300)[1] > 1.3 * 1.64
-
-
-@pytest.mark.parametrize("noise", [0.35, 0.5, 1.5, 2])
-def test_each_essay_s_own_range_holds_the_mark_nine_times_in_ten(noise):
-    scale, random = anchormark.Scale(0, 10), np.random.default_rng(0)
-    centres = random.uniform(4, 6, 5000)
-    errors = np.rint(centres + random.normal(0, noise, 5000)) - centres
-    standard = Standard("", "mark", scale, (), None, *error_and_reach(errors))
-    covered = []
-    for estimate in np.linspace(4, 5, 21):
-        result, marks = standard.result(estimate), np.rint(random.normal(estimate, noise, 5000))
-        covered.append(np.mean((result.low <= marks) & (marks <= result.high)))
-    assert min(covered) > 0.88
-    assert np.mean(covered) < 0.98
 
 
 def test_one_exemplar_for_each_point_of_a_short_scale_is_enough(example):

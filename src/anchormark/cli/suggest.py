@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     if obstacle := next(unusual, None):
         raise obstacle
     lines = [*collection.notes]
-    for prompt in collection.by_prompt():
+    for prompt, essays in collection.by_prompt().items():
         ids = to_mark(assessment, assessment.record, arguments.n, prompt)
         standards = [standard for standard in scorer.standards if standard.prompt == prompt]
         lines += ["", f"Prompt {prompt}:"] if prompt else [""]
@@ -52,6 +52,6 @@ def run(arguments: Namespace) -> None:
             lines.append("Nothing is left to suggest: every essay is marked or held.")
             continue
         fewer = f" (only {len(ids):,} left)" if len(ids) < arguments.n else ""
-        lines += [advice(standards), f"Mark these next, in this order{fewer}:"]
+        lines += [advice(standards, len(essays)), f"Mark these next, in this order{fewer}:"]
         lines += [f"  {id}  {files.get(id) or ''}".rstrip() for id in ids]
     say(lines)

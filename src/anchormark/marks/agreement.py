@@ -1,18 +1,24 @@
 """How well estimates made without an essay's mark agree with that mark."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr, softmax
 
 LEAST_TRUSTED = 0.4
 LEAST_AGREEMENT = 0.7
 """What Williamson, Xi and Breyer (2012) ask of a scorer in operational use."""
-_LOST_BY_LEAVING_OUT = 1.25
-"""Divided by the marks, about how far the left-out figure falls below that on new essays."""
+FEWEST_CHECKED = 4
 _Z_90 = 1.645
-_Z_ONE_IN_TEN = 1.282
+# Across corpora, agreement is about 0.7. That knowledge is worth this many marks.
+_USUAL_AGREEMENT, _ITS_MARKS = 0.7, 4
+_LOST_BY_LEAVING_OUT = 2.5
+"""Divided by the marks, how far Fisher's z on left-out essays falls below that on new ones."""
+_CARELESS_JUDGEMENTS = 0.1
+_FISHER_Z = np.linspace(-3, 3, 1201)
 
 
 def qwk(first: ArrayLike, second: ArrayLike) -> float:
@@ -37,20 +43,30 @@ class Agreement:
     @classmethod
     def between(cls, marks: ArrayLike, estimates: ArrayLike, checked_by: str) -> "Agreement | None":
         count = np.size(marks)
-        if count < 4 or math.isnan(kappa := qwk(marks, estimates)):
+        if count < FEWEST_CHECKED or math.isnan(kappa := qwk(marks, estimates)):
             return None
-        # Fisher's interval. One miss is assumed among few essays, as a perfect run proves little.
-        bound = 1 - 1 / count**1.5
-        centre, reach = math.atanh(min(max(kappa, -bound), bound)), _Z_90 / math.sqrt(count - 3)
+        centre, reach = _fisher_z(kappa, count), _Z_90 / math.sqrt(count - 3)
         low, high = math.tanh(centre - reach), math.tanh(centre + reach)
         return cls(kappa, min(low, kappa), max(high, kappa), count, checked_by)
 
-    @property
-    def needed(self) -> float:
-        """The least that is useful, and that luck would reach at most one time in ten."""
-        useful = LEAST_TRUSTED - _LOST_BY_LEAVING_OUT / self.essays
-        return max(useful, _Z_ONE_IN_TEN / math.sqrt(self.essays - 1))
 
-    @property
-    def trusted(self) -> bool:
-        return self.qwk >= self.needed
+def likely_agreement(marks: ArrayLike, estimates: ArrayLike, gaps: Sequence[float] = ()) -> float:
+    """The agreement to expect on new essays: what is usual, moved by this marker's evidence.
+
+    It is the posterior mean of Fisher's z. `estimates` were made without their own marks. `gaps`
+    say how far the model, without each judgement, put the better essay above the worse, in standard
+    deviations of its estimates. A marker agrees with chance Φ(sinh(z) · gap / √2) (Thurstone).
+    """
+    count = np.size(marks)
+    seen = _fisher_z(np.nan_to_num(qwk(marks, estimates)), count) + _LOST_BY_LEAVING_OUT / count
+    usual = math.atanh(_USUAL_AGREEMENT)
+    misfit = _ITS_MARKS * (_FISHER_Z - usual) ** 2 + (count - 3) * (_FISHER_Z - seen) ** 2
+    agrees = ndtr(np.outer(np.sinh(_FISHER_Z), gaps) / math.sqrt(2))
+    judged = np.log(_CARELESS_JUDGEMENTS / 2 + (1 - _CARELESS_JUDGEMENTS) * agrees).sum(axis=1)
+    return math.tanh(softmax(judged - misfit / 2) @ _FISHER_Z)
+
+
+def _fisher_z(kappa: float, count: int) -> float:
+    """One miss is assumed among few essays, as a perfect run proves little."""
+    bound = 1 - 1 / count**1.5
+    return math.atanh(min(max(kappa, -bound), bound))

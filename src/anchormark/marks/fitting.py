@@ -7,14 +7,15 @@ import numpy as np
 from anchormark.arrays import Floats
 from anchormark.essays.scale import Scale
 from anchormark.marks.agreement import Agreement
+from anchormark.marks.mixed_scales import on_a_larger_scale
 from anchormark.marks.narrow_sample import narrow_slice
-from anchormark.marks.standard import NORMAL_REACH, Anchor, Standard, error_and_reach
+from anchormark.marks.review_order import ByLength
+from anchormark.marks.standard import Anchor, Standard, error_and_reach
 from anchormark.methods.protocol import Fit, Task
 
-# Without marks there are no errors to measure, so these are typical ones: in standard deviations
-# of an order, and as a share of a scale whose standard is borrowed from related prompts.
 _ORDER_ERROR = 0.6
-_BORROWED_ERROR = 0.2
+"""Without marks there are no errors to measure, so this is a typical one, in standard scores."""
+_MOST_JUDGEMENTS = 200
 
 
 def fit_standard(
@@ -28,35 +29,33 @@ def fit_standard(
     swayed: Container[str] = (),
 ) -> Standard:
     """For the task at `index` in the fit. `swayed` names essays marked with the model's in view."""
-    if scale is None:
+    marked, marks = task.marked, task.positions[task.marked]
+    if scale is None or not len(marked):
         return Standard(task.prompt, trait, None, (), None, _ORDER_ERROR, 0.0)
-    if not len(task.marked):
-        error = _BORROWED_ERROR * (scale.levels - 1)
-        return Standard(task.prompt, trait, scale, (), None, error, NORMAL_REACH * error)
-    held_out = fit.held_out[index]
+    held_out = fit.held_out[index][marked]
+    stray = np.isin(marked, fit.strays[index] if fit.strays else ())
     anchors = tuple(
-        Anchor(
-            ids[row],
-            float(task.positions[row]),
-            round(float(estimate), 6),
-            None if np.isnan(held_out[row]) else float(held_out[row]),
+        Anchor(ids[row], mark, round(float(estimates[row]), 6), None if np.isnan(own) else own, odd)
+        for row, mark, own, odd in zip(
+            marked, marks.tolist(), held_out.tolist(), stray.tolist(), strict=True
         )
-        for row, estimate in zip(task.marked, estimates[task.marked], strict=True)
     )
-    checked = [
-        (anchor.position, min(max(anchor.held_out, 0), scale.levels - 1))
-        for anchor in anchors
-        if anchor.held_out is not None and anchor.id not in swayed
-    ]
-    marks = [scale.nearest(position) for position, _ in checked]
-    agreement = Agreement.between(marks, [scale.nearest(e) for _, e in checked], fit.checked_by)
-    errors = [mark - estimate for mark, (_, estimate) in zip(marks, checked, strict=True)]
-    unaided = fit.unaided[index] if fit.unaided else np.array([len(t) for t in task.texts], float)
-    marked_slice = narrow_slice(task.positions, unaided, scale)
-    # Marks that sit beside the wrong essays look like a middle slice too.
-    if marked_slice == "middle" and not (agreement and agreement.trusted):
-        marked_slice = None
-    error, reach = error_and_reach(errors)
+    checked = ~np.isnan(held_out)
+    blind = checked & [anchor.id not in swayed for anchor in anchors]
+    levels = np.array([scale.nearest(mark) for mark in marks])
+    agreement = Agreement.between(
+        levels[blind], [scale.nearest(own) for own in held_out[blind]], fit.checked_by
+    )
+    errors = levels - held_out.clip(0, scale.levels - 1)
+    spread = float(marks[~stray].std(ddof=1))
+    # Marks given after seeing the model's may show that its errors are larger, never smaller.
+    error, reach = max(error_and_reach(errors[each & ~stray], spread) for each in (blind, checked))
+    lengths = [len(text) for text in task.texts]
+    unaided = fit.unaided[index] if fit.unaided else np.log(lengths)
+    larger = []
+    if scale.inferred and not scale.labels:
+        values = marks + scale.worst / scale.step
+        larger = on_a_larger_scale([anchor.id for anchor in anchors], values, unaided[marked])
     return Standard(
         task.prompt,
         trait,
@@ -65,5 +64,15 @@ def fit_standard(
         agreement,
         error,
         reach,
-        marked_slice=marked_slice,
+        marked_slice=narrow_slice(task.positions, unaided, scale),
+        on_a_larger_scale=tuple(larger),
+        judged_gaps=_judged_gaps(fit.held_out_gaps[index], estimates) if fit.held_out_gaps else (),
+        by_length=ByLength.learn(lengths, estimates),
     )
+
+
+def _judged_gaps(gaps: Floats, estimates: Floats) -> tuple[float, ...]:
+    """Further judgements of the same essays say little that is new, so a sample stands for all."""
+    count = min(len(gaps), len(estimates), _MOST_JUDGEMENTS)
+    sample = gaps[np.linspace(0, len(gaps) - 1, count).astype(int)]
+    return tuple((sample / max(estimates.std(), 1e-9)).round(4).tolist())

@@ -21,7 +21,7 @@ class Slips:
             [
                 a.position - self._inside(a.held_out)
                 for a in standard.anchors
-                if a.held_out is not None
+                if a.held_out is not None and not a.stray
             ]
         )
         self._too_far = np.inf
@@ -39,14 +39,17 @@ class Slips:
         expected: float | None = scale.position_of_value(result.estimate)
         anchor = self._anchors.get(id)
         # Another file may use the same id for another essay, which the estimate gives away.
+        stray = False
         if anchor and abs(scale.value(anchor.estimate) - result.estimate) < 0.01 * scale.step:
-            expected = anchor.held_out
-        if given is None or expected is None or abs(given - self._inside(expected)) < self._too_far:
+            expected, stray = anchor.held_out, anchor.stray and given == anchor.position
+        if given is None or expected is None:
+            return None
+        if abs(given - self._inside(expected)) < self._too_far and not stray:
             return None
         return Flag(
             "slip",
             f"You gave {result.mark}, and your other marks suggest {scale.mark(expected)}: check "
-            "that it is the mark you meant",
+            f"that it is the mark you meant{'. The model has not learnt from it' * stray}",
         )
 
     def _inside(self, position: float) -> float:

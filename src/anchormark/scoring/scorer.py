@@ -97,7 +97,7 @@ class Scorer:
                 for row, found in zip(rows, screened, strict=True):
                     found = found.once_marked if is_decided(essays[row], column) else found
                     results[standard.trait][row] = standard.result(
-                        *_placed(found, estimate_of, standard)
+                        *_placed(found, estimate_of, standard), length=len(found.text)
                     )
         scales = {(own.prompt, own.trait): own.scale for own in self.standards}
         for trait, own in results.items():

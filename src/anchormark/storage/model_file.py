@@ -39,6 +39,7 @@ class Anchor(Struct):
     position: float
     estimate: float
     held_out: float | None
+    stray: bool = False
 
 
 class Agreement(Struct):
@@ -60,6 +61,12 @@ class Trend(Struct):
     medians: tuple[tuple[float, float], ...] = ()
 
 
+class ByLength(Struct):
+    slope: float
+    intercept: float
+    scatter: float
+
+
 class Standard(Struct):
     prompt: str
     trait: str
@@ -70,6 +77,9 @@ class Standard(Struct):
     reach: float
     trends: tuple[Trend, ...]
     marked_slice: str | None
+    on_a_larger_scale: tuple[str, ...] = ()
+    judged_gaps: tuple[float, ...] = ()
+    by_length: ByLength | None = None
 
 
 class Manifest(Struct):
