@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from anchormark.api import assess as assess
     from anchormark.api import fit as fit
     from anchormark.api_evaluation import evaluate as evaluate
+    from anchormark.api_feedback import feedback_for as feedback_for
+    from anchormark.api_feedback import write_feedback as write_feedback
     from anchormark.assignment.assessment import Assessment as Assessment
     from anchormark.errors import AnchormarkError as AnchormarkError
     from anchormark.essays.reading import Columns as Columns
@@ -37,10 +39,12 @@ _HOMES = {
     "Scorer": "scoring.scorer",
     "assess": "api",
     "evaluate": "api_evaluation",
+    "feedback_for": "api_feedback",
     "fit": "api",
     "load": "scoring.loading",
     "read_essays": "essays.reading",
     "write_assessment": "outputs.table",
+    "write_feedback": "api_feedback",
 }
 __all__ = [*_HOMES]
 

@@ -15,10 +15,13 @@ from anchormark.assignment.from_files import judged, traits_of, uploaded
 from anchormark.assignment.keeping import kept
 from anchormark.assignment.observations import EarlierClass, EarlierModel, Setup
 from anchormark.assignment.record import Record
+from anchormark.assignment.totals import with_rubric
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.earlier_output import read_earlier_output
 from anchormark.essays.in_memory import Marks, collection_of
+from anchormark.essays.rubric import Rubric
+from anchormark.essays.rubric_reading import parse_rubric, read_rubric
 from anchormark.essays.scale import Scale
 from anchormark.scoring.scorer import Scorer
 
@@ -52,6 +55,7 @@ def assess(
     marks: Marks | None = None,
     *,
     scale: ScaleLike | Mapping[Any, ScaleLike] | None = None,
+    rubric: File | Rubric | None = None,
     method: str = "referee",
     preset: str = "standard",
     encoder: File | None = None,
@@ -80,6 +84,7 @@ def assess(
         marks: One for each essay, None where unmarked; or a mapping of traits to such lists.
         scale: `"0:10"`, `"1:5:0.5"`, `(0, 10)` or labels from worst to best; or a mapping of
             prompts or traits to scales. Inferred from the marks if not given.
+        rubric: A file, or its text. Its criteria are the traits, and add up to `totals`.
         method: `referee`, `length`, or one of the papers' methods.
         preset: `standard`, or `fast`, which uses no encoder and downloads nothing.
         encoder: A hub name or a folder, for `referee` to read with instead of its own.
@@ -123,6 +128,9 @@ def assess(
         between_steps=between_steps,
         shorter_is_better=shorter_is_better,
     )
+    if rubric is not None:
+        marked = model.traits if model and len(model.traits) > 1 else texts.mark_columns
+        setup = with_rubric(setup, as_rubric(rubric), marked)
     record = Record().add(setup, *uploaded(texts))
     record = record.add(
         *judged((tuple(map(str, pair)) for pair in judgements), record),
@@ -157,6 +165,14 @@ def as_scale(scale: ScaleLike) -> Scale:
         return Scale.parse(scale)
     is_range = isinstance(scale, tuple) and len(scale) <= 3 and not isinstance(scale[0], str)
     return Scale.parse((":" if is_range else ",").join(map(str, scale)))
+
+
+def as_rubric(rubric: File | Rubric) -> Rubric:
+    if isinstance(rubric, Rubric):
+        return rubric
+    return (
+        parse_rubric(rubric) if isinstance(rubric, str) and "\n" in rubric else read_rubric(rubric)
+    )
 
 
 def by_name(given: Value | Mapping[Any, Value] | None) -> dict[str, Value]:

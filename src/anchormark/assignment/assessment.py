@@ -6,6 +6,7 @@ from functools import cached_property
 
 from anchormark.assignment.observations import Declined, GivenOut, Shown
 from anchormark.assignment.record import Record
+from anchormark.assignment.totals import totals_of, with_total_flags
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.flag import Flag
@@ -70,7 +71,12 @@ class Assessment:
                 flags = (*result.flags, _REPLACED)
                 result = replace(result, flags=flags, review=max(result.review, 1.0))
             results[trait].append(result)
-        return results
+        return with_total_flags(results, totals_of(self.record, results, self.scorer.standards))
+
+    @cached_property
+    def totals(self) -> Sequence[Result] | None:
+        """For each essay, if there is a rubric that adds its criteria up."""
+        return totals_of(self.record, self.results, self.scorer.standards)
 
     @cached_property
     def proposed(self) -> Results:
@@ -153,6 +159,9 @@ class Assessment:
 
     def results_of(self, id: str) -> dict[str, Result]:
         return {trait: own[self._rows[id]] for trait, own in self.results.items()}
+
+    def total_of(self, id: str) -> Result | None:
+        return self.totals[self._rows[id]] if self.totals else None
 
     def essay(self, id: str) -> Essay | None:
         """Of this class or an earlier one. A model file's anchors have no text, so give None."""

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from anchormark.essays.collection import Essay
+from anchormark.essays.rubric import Rubric
 from anchormark.essays.scale import Mark, Scale
 from anchormark.essays.text import Span
 
@@ -40,6 +41,8 @@ class Setup(_Stored, frozen=True, tag="setup"):
     shorter_is_better: bool = False
     confirmed: bool = True
     """False while a person has yet to check it."""
+    rubric: Rubric | None = None
+    """Its criteria are the traits, on their scales: see `totals.with_rubric`."""
 
 
 class Submission(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -124,6 +127,57 @@ class Comment(_Stored, frozen=True, tag="comment"):
     text: str
 
 
+class PassageComment(_Stored, frozen=True, tag="passage-comment"):
+    """It replaces the one on the same words, and a blank takes that off."""
+
+    essay: str
+    start: int
+    quote: str
+    """What stands at `start` in the essay's original."""
+    text: str
+
+
+class LevelComment(_Stored, frozen=True, tag="level-comment"):
+    """For every student who reaches the level of this name."""
+
+    trait: str
+    level: str
+    text: str
+
+
+class PointComment(_Stored, frozen=True, tag="point-comment"):
+    """For every student who misses this point of the mark scheme."""
+
+    point: str
+    text: str
+
+
+class PointRuling(_Stored, frozen=True, tag="point-ruling"):
+    """Whether the student is told that they made a point. None leaves that to the model."""
+
+    essay: str
+    point: str
+    made: bool | None
+
+
+class RemovedUnderline(_Stored, frozen=True, tag="removed-underline"):
+    essay: str
+    start: int
+    end: int
+
+
+class Underlining(_Stored, frozen=True, tag="underlining"):
+    on: bool
+    essay: str = ""
+    """Blank for the whole class."""
+
+
+class PageLanguage(_Stored, frozen=True, tag="page-language"):
+    """Of the fixed words on the students' pages. Blank for the essays' own."""
+
+    code: str
+
+
 class Skip(_Stored, frozen=True, tag="skip"):
     essay: str
 
@@ -205,7 +259,8 @@ class Undo(_Stored, frozen=True, tag="undo"):
 Observation = (
     Setup | Upload | Removal | Marking | Override | Absence | Preference | Comment | Skip
     | Checked | Ruling | Shown | GivenOut | Declined | EarlierClass | EarlierModel | Dropped
-    | Undo
+    | Undo | PassageComment | LevelComment | PointComment | PointRuling | RemovedUnderline
+    | Underlining | PageLanguage
 )  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from anchormark.cli.learning_options import (
     add_earlier_options,
     add_learning_options,
+    add_rubric_option,
     assessment_from,
 )
 from anchormark.cli.reading_options import add_reading_options
@@ -23,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading_options(parser)
     parser.add_argument("essay", metavar="ID", help="the essay's id, file name or student's name")
     add_learning_options(parser, or_model=True)
+    add_rubric_option(parser)
     add_earlier_options(parser)
 
 

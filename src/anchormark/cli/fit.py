@@ -7,6 +7,7 @@ from pathlib import Path
 from anchormark.cli.learning_options import (
     add_earlier_options,
     add_learning_options,
+    add_rubric_option,
     assessment_from,
     input_paths,
 )
@@ -21,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_reading_options(parser)
     add_learning_options(parser)
+    add_rubric_option(parser)
     add_earlier_options(parser)
 
 

@@ -1,18 +1,18 @@
 """The options that put the marks back in a Moodle or Canvas gradebook."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anchormark.cli.learning_options import input_paths, saved_scorer
+from anchormark.cli.reading_options import rubric_from
 from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 
 if TYPE_CHECKING:
-    from anchormark.essays.collection import Collection
     from anchormark.essays.scale import Scale
-    from anchormark.marks.result import Result
+    from anchormark.feedback.class_feedback import ClassFeedback
     from anchormark.outputs.gradebook import Gradebook
     from anchormark.scoring.scorer import Scorer
 
@@ -68,7 +68,9 @@ def gradebook_from(arguments: Namespace) -> "Gradebook | None":
             f"The marks and the filled gradebook would both be {output}. Give -o another name."
         )
     check_writable(output, input_paths(arguments))
-    if arguments.model:
+    if rubric := rubric_from(arguments):
+        scale: Scale | None = rubric.final_scale
+    elif arguments.model:
         scale = _scale_of(saved_scorer(arguments))
     else:
         stated = [Scale.parse(text.rpartition("=")[2]) for text in arguments.scale or ()]
@@ -78,16 +80,16 @@ def gradebook_from(arguments: Namespace) -> "Gradebook | None":
     return check_gradebook(arguments.gradebook, output, scale, column, grade_map, id_column)
 
 
-def fill_in(
-    gradebook: "Gradebook",
-    scorer: "Scorer",
-    collection: "Collection",
-    results: Mapping[str, Sequence["Result"]],
-) -> None:
+def fill_in(gradebook: "Gradebook", feedback: "ClassFeedback") -> None:
     from anchormark.outputs.gradebook import fill_gradebook
 
-    _only_scale([_scale_of(scorer), gradebook.conversion.scale], len(results))
-    say([str(fill_gradebook(gradebook, collection, *results.values()))])
+    assessment = feedback.assessment
+    if not assessment.record.setup.rubric:
+        _only_scale(
+            [_scale_of(assessment.scorer), gradebook.conversion.scale], len(assessment.results)
+        )
+    results = assessment.totals or next(iter(assessment.results.values()))
+    say([str(fill_gradebook(gradebook, assessment.collection, results))])
 
 
 def _scale_of(scorer: "Scorer") -> "Scale | None":
@@ -98,6 +100,6 @@ def _only_scale(scales: Sequence["Scale | None"], traits: int) -> "Scale | None"
     if traits > 1 or len(set(scales)) > 1:
         raise AnchormarkError(
             "A gradebook takes one mark per student, all on one stated scale. Use one --mark "
-            "column, and one --scale for every prompt."
+            "column and one --scale for every prompt, or a --rubric to add the marks up."
         )
     return scales[0]

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from anchormark.cli.reading_options import read_from
+from anchormark.cli.reading_options import read_from, rubric_from
 from anchormark.errors import AnchormarkError
 from anchormark.methods.registry import METHODS
 
@@ -83,6 +83,16 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         group.add_argument(
             "--model", type=Path, metavar="FILE", help="use a model saved by `fit`; learn nothing"
         )
+
+
+def add_rubric_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--rubric",
+        type=Path,
+        metavar="FILE",
+        help="a table of criteria against levels, with a descriptor in each cell. It gives the "
+        "traits, their scales and a total",
+    )
 
 
 def add_earlier_options(parser: ArgumentParser) -> None:
@@ -171,6 +181,7 @@ def assessment_from(arguments: Namespace, so_far: bool = False) -> "Assessment":
     essays = read_from(arguments, arguments.essays, need_marks=not (so_far or any(others)))
     return assess(
         essays,
+        rubric=rubric_from(arguments),
         method=arguments.method or "referee",
         judgements=read_judgements(arguments.judgements, essays) if arguments.judgements else (),
         anchors=arguments.anchors or (),
@@ -185,7 +196,7 @@ def assessment_from(arguments: Namespace, so_far: bool = False) -> "Assessment":
 
 def input_paths(arguments: Namespace) -> list[Path | None]:
     """Every file that the command reads, none of which an output may replace."""
-    names = ("essays", "marks", "model", "judgements", "gradebook", "keep")
+    names = ("essays", "marks", "model", "judgements", "gradebook", "keep", "rubric")
     single = [getattr(arguments, name, None) for name in names]
     earlier = (*(arguments.related or ()), *(getattr(arguments, "anchors", None) or ()))
     return [*single, *earlier, *_prompt_files(arguments).values()]

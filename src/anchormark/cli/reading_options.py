@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from anchormark.essays.collection import Collection
     from anchormark.essays.reading import Columns
+    from anchormark.essays.rubric import Rubric
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
@@ -47,7 +48,9 @@ def add_reading_options(parser: ArgumentParser) -> None:
 def columns_from(arguments: Namespace) -> "Columns":
     from anchormark.essays.reading import Columns
 
-    scales = getattr(arguments, "scale", None) or ()
+    rubric = rubric_from(arguments)
+    criteria = rubric.scales if rubric else {}
+    scales = [*(getattr(arguments, "scale", None) or ()), *map(str, criteria.values())]
     return Columns(
         arguments.id,
         arguments.text,
@@ -57,7 +60,14 @@ def columns_from(arguments: Namespace) -> "Columns":
         tuple(arguments.override or ()),
         arguments.marker,
         tuple(label.strip() for scale in scales for label in scale.rpartition("=")[2].split(",")),
+        criteria=tuple(criteria),
     )
+
+
+def rubric_from(arguments: Namespace) -> "Rubric | None":
+    from anchormark.essays.rubric_reading import read_rubric
+
+    return read_rubric(arguments.rubric) if getattr(arguments, "rubric", None) else None
 
 
 def read_from(arguments: Namespace, path: Path, need_marks: bool = True) -> "Collection":

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anchormark.cli.feedback_options import add_feedback_options, feedback_from, hand_back
 from anchormark.cli.gradebook_options import add_gradebook_options, fill_in, gradebook_from
 from anchormark.cli.learning_options import (
     add_earlier_options,
     add_learning_options,
+    add_rubric_option,
     assessment_from,
     input_paths,
     saved_scorer,
@@ -19,7 +21,8 @@ from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 
 if TYPE_CHECKING:
-    from anchormark.assignment.assessment import Assessment, Batch
+    from anchormark.assignment.assessment import Batch
+    from anchormark.feedback.class_feedback import ClassFeedback
     from anchormark.outputs.replacing import EarlierOutput
     from anchormark.scoring.scorer import Scorer
 
@@ -47,7 +50,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_reading_options(parser)
     add_learning_options(parser, or_model=True)
+    add_rubric_option(parser)
     add_earlier_options(parser)
+    add_feedback_options(parser)
     add_gradebook_options(parser)
 
 
@@ -59,17 +64,20 @@ def run(arguments: Namespace) -> None:
     check_format(arguments.output)
     check_writable(arguments.output, input_paths(arguments))
     earlier, gradebook = EarlierOutput(arguments.output), gradebook_from(arguments)
-    if arguments.model and not (arguments.report or gradebook or arguments.keep):
+    whole_class = ("report", "gradebook", "keep", "rubric", "feedback")
+    if arguments.model and not any(getattr(arguments, name) for name in whole_class):
         _score_in_batches(arguments, earlier)
     elif arguments.ray:
-        raise AnchormarkError("--ray needs --model, and takes no --keep, --report or --gradebook.")
+        raise AnchormarkError(
+            f"--ray needs --model, and takes none of --{', --'.join(whole_class)}."
+        )
     else:
-        assessment = _score_class(arguments, earlier)
+        feedback = _score_class(arguments, earlier)
         if gradebook:
-            fill_in(gradebook, assessment.scorer, assessment.collection, assessment.results)
+            fill_in(gradebook, feedback)
 
 
-def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "Assessment":
+def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "ClassFeedback":
     from anchormark.files.atomic import check_writable
     from anchormark.outputs.summary import describe_changes
     from anchormark.outputs.table import batch_of
@@ -81,6 +89,7 @@ def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "Assessment"
         check_html_name(arguments.report)
         check_writable(arguments.report, input_paths(arguments))
     assessment = assessment_from(arguments)
+    feedback = feedback_from(arguments, assessment)
     _write(arguments.output, earlier, assessment.scorer, [batch_of(assessment)])
     if assessment.changes:
         remedy = "To take them all, add --accept-changes. To take one, delete its mark in"
@@ -90,7 +99,9 @@ def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "Assessment"
             arguments.report, assessment.collection, assessment.scorer, assessment.results
         )
         say([f"Wrote {arguments.report}."])
-    return assessment
+    if arguments.feedback:
+        hand_back(arguments.feedback, feedback)
+    return feedback
 
 
 def _score_in_batches(arguments: Namespace, earlier: "EarlierOutput") -> None:

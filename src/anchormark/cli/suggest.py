@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from anchormark.cli.learning_options import (
     add_earlier_options,
     add_learning_options,
+    add_rubric_option,
     assessment_from,
 )
 from anchormark.cli.reading_options import add_reading_options
@@ -20,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_reading_options(parser)
     add_learning_options(parser)
+    add_rubric_option(parser)
     add_earlier_options(parser)
 
 

@@ -37,6 +37,8 @@ class Columns:
     marker: str | None = None
     labels: tuple[str, ...] = ()
     """Those of a stated scale. They are marks even if they read `EX` or `Absent`."""
+    criteria: tuple[str, ...] = ()
+    """A rubric's. Unless mark columns are named, those with these names are taken."""
 
 
 class UnclearColumnError(AnchormarkError):
@@ -73,10 +75,11 @@ class Recogniser:
         self._is_numeric = cache(self._holds_numbers)
         self.free = list(range(len(table.headers)))
         self.named: dict[Role, list[int]] = {}
+        criteria = [name for name in columns.criteria if table.find(name) is not None]
         given: dict[Role, Sequence[str | None]] = {
             "text": [columns.text],
             "id": [columns.id],
-            "mark": list(dict.fromkeys(columns.marks)),
+            "mark": list(dict.fromkeys(columns.marks or criteria)),
             "prompt": [columns.prompt],
             "override": columns.overrides,
             "marker": [columns.marker],

@@ -1,7 +1,9 @@
 """A rubric as plain data: criteria against levels, their weights, and grade boundaries."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.scale import Mark, Scale, plain, read_number
@@ -34,6 +36,27 @@ class Criterion:
         starts = (self.scale.position(level.marks[0]) or 0 for level in self.levels)
         return sum(start <= position for start in starts) - 1
 
+    def on(self, scale: Scale | None) -> "Criterion":
+        """On a scale that was stated beside the rubric: a finer one, or the other way up."""
+        if scale is None or scale == self.scale:
+            return self
+        places = {mark: scale.position(mark) for level in self.levels for mark in level.marks}
+        found = {mark: place for mark, place in places.items() if place is not None}
+        if len(found) < len(places) or (min(found.values()), max(found.values())) != (
+            0,
+            scale.levels - 1,
+        ):
+            raise AnchormarkError(
+                f"The rubric marks {rows.quoted(self.name)} on the scale {self.scale}, and the "
+                f"scale {scale} has other marks. A rubric needs no scale beside it."
+            )
+        levels = (
+            replace(each, marks=tuple(sorted(each.marks, key=found.__getitem__)))
+            for each in self.levels
+        )
+        ordered = sorted(levels, key=lambda level: found[level.marks[0]])
+        return replace(self, scale=scale, levels=tuple(ordered))
+
     def points(self, position: float) -> float:
         """What a position adds to the total. Levels with no numbers count 1, 2, 3 and so on."""
         numbers = [number[0] for label in self.scale.labels if (number := read_number(label))]
@@ -56,6 +79,8 @@ class Rubric:
     criteria: tuple[Criterion, ...]
     grades: tuple[Grade, ...] = ()
     """Worst first."""
+    text: str = field(default="", compare=False)
+    """What it was read from, to be edited."""
 
     @property
     def scales(self) -> dict[str, Scale]:
@@ -68,8 +93,33 @@ class Rubric:
         return as_total(sum(each.points(each.scale.levels - 1) for each in self.criteria))
 
     @property
+    def step(self) -> float:
+        """Totals differ by whole numbers of this."""
+        rises = [
+            Fraction(each.points(at + 1) - each.points(at)).limit_denominator(10_000)
+            for each in self.criteria
+            for at in range(each.scale.levels - 1 if each.scale.labels else 1)
+        ]
+        common = math.lcm(*(rise.denominator for rise in rises))
+        return max(math.gcd(*(int(rise * common) for rise in rises)) / common, 0.01)
+
+    @property
+    def final_scale(self) -> Scale:
+        """Of the one mark that a gradebook takes."""
+        return Scale(0, self.most, self.step) if self.has_total else self.criteria[0].scale
+
+    @property
     def has_total(self) -> bool:
         return len(self.criteria) > 1 or bool(self.grades) or self.criteria[0].weight != 1
+
+    def checked(self) -> "Rubric":
+        falling = [each.name for each in self.criteria if each.points(1) < each.points(0)]
+        if falling and self.has_total:
+            raise AnchormarkError(
+                f"On {rows.listed(falling)} the lowest mark is the best, so it cannot be added to "
+                "a total. Number the rubric's levels upwards."
+            )
+        return self
 
     def criterion(self, trait: str) -> Criterion | None:
         return next((each for each in self.criteria if each.name == trait), None)

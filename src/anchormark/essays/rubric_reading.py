@@ -79,7 +79,7 @@ def parse_rubric(text: str, name: str = "The rubric") -> Rubric:
     end = _start_of_grades(grid)
     try:
         rubric = Rubric(_weighed(list(_criteria(grid[:end]))))
-        return replace(rubric, grades=grades_of(grid[end:], rubric.most))
+        return replace(rubric, grades=grades_of(grid[end:], rubric.most), text=text)
     except AnchormarkError as error:
         raise AnchormarkError(f"{name}: {error}") from None
 

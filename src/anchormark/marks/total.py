@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 from scipy.special import ndtr
 
 from anchormark.essays.flag import Flag
-from anchormark.essays.rubric import Criterion, Rubric, as_total
+from anchormark.essays.rubric import Rubric, as_total
 from anchormark.marks.result import Result
 from anchormark.marks.standard import NORMAL_REACH, Standard
 
@@ -23,6 +22,7 @@ class TraitErrors:
     """How far the model's marks on one prompt stray from the marker's, and how much together."""
 
     reach: Mapping[str, float]
+    """By trait, in marks."""
     correlation: float
 
     @classmethod
@@ -40,7 +40,7 @@ class TraitErrors:
             size = math.sqrt(np.square(both).sum(axis=0).prod())
             seen = len(both) * both.prod(axis=1).sum() / size if size else 0.0
             shrunk.append((seen + _ITS_ESSAYS * _USUAL_CORRELATION) / (len(both) + _ITS_ESSAYS))
-        reach = {each.trait: each.reach for each in standards}
+        reach = {each.trait: each.reach * each.scale.step for each in standards if each.scale}
         return cls(reach, max(float(np.mean(shrunk)), 0.0) if shrunk else _USUAL_CORRELATION)
 
 
@@ -55,13 +55,15 @@ def total_of(rubric: Rubric, results: Mapping[str, Result], errors: TraitErrors)
         result, scale = results.get(criterion.name), criterion.scale
         position = scale.position(result.mark, between_steps=True) if result else None
         if result is None or position is None:
-            return Result(None, None, None, None, "held", review=1.0)
+            absent = result and result.source == "absent"
+            return Result(None, None, None, None, "absent" if absent else "held")
         centre, ends = position, [position]
         if result.source == "model" and result.estimate is not None:
             ends += [scale.position(end) or 0 for end in (result.low, result.high)]
             centre = min(max(scale.position_of_value(result.estimate), min(ends)), max(ends))
             slope = criterion.points(centre + 0.5) - criterion.points(centre - 0.5)
-            reaches.append(slope * errors.reach.get(criterion.name, (max(ends) - min(ends)) / 2))
+            own = errors.reach.get(criterion.name, scale.step * (max(ends) - min(ends)) / 2)
+            reaches.append(slope * own / scale.step)
         marks.append(criterion.points(position))
         centres.append(criterion.points(centre))
         lows.append(criterion.points(min(ends)))
@@ -72,7 +74,7 @@ def total_of(rubric: Rubric, results: Mapping[str, Result], errors: TraitErrors)
     rho = errors.correlation
     reach = math.sqrt((1 - rho) * sum(each**2 for each in reaches) + rho * sum(reaches) ** 2)
     if len(reaches) > 1:
-        step = _step(rubric.criteria)
+        step = rubric.step
         down, up = (
             max(math.floor(way / step), 0) for way in (mark - centre + reach, centre + reach - mark)
         )
@@ -88,19 +90,8 @@ def total_of(rubric: Rubric, results: Mapping[str, Result], errors: TraitErrors)
     return Result(mark, centre, low, high, "model", (Flag("grade-boundary", message),), review)
 
 
-def _step(criteria: Iterable[Criterion]) -> float:
-    """Totals differ by whole numbers of this."""
-    rises = [
-        Fraction(each.points(at + 1) - each.points(at)).limit_denominator(10_000)
-        for each in criteria
-        for at in range(each.scale.levels - 1 if each.scale.labels else 1)
-    ]
-    common = math.lcm(*(rise.denominator for rise in rises))
-    return math.gcd(*(int(rise * common) for rise in rises)) / common or 0.01
-
-
 def _chance_of_another_grade(rubric: Rubric, mark: float, centre: float, error: float) -> float:
-    half = _step(rubric.criteria) / 2
+    half = rubric.step / 2
     below = max((each.least for each in rubric.grades if each.least <= mark), default=-math.inf)
     above = min((each.least for each in rubric.grades if each.least > mark), default=math.inf)
     chance = ndtr((below - half - centre) / error) + ndtr((centre - above + half) / error)

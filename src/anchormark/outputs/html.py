@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from markupsafe import Markup, escape
+
 from anchormark.errors import AnchormarkError
 from anchormark.files.atomic import replacing
 
@@ -15,13 +17,20 @@ if TYPE_CHECKING:
 def _environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    return Environment(
+    environment = Environment(
         loader=PackageLoader("anchormark.outputs"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["verbatim"] = verbatim
+    return environment
+
+
+def verbatim(text: str) -> Markup:
+    """Escaped so that a browser keeps one character for each: it drops a bare CR or NUL."""
+    return Markup(str(escape(text)).replace("\r", "&#13;").replace("\0", "\ufffd"))
 
 
 def render(template: str, /, **values: object) -> str:

@@ -16,6 +16,7 @@ from anchormark.assignment.assessment import Assessment, Batch
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.earlier_output import CHECK, fingerprint, row_check
+from anchormark.essays.rubric import Rubric
 from anchormark.files.atomic import replacing
 from anchormark.marks.result import Result
 from anchormark.outputs.replacing import EarlierOutput
@@ -58,8 +59,11 @@ def write_assessment(path: str | PathLike[str], assessment: Assessment) -> None:
 
 
 def batch_of(assessment: Assessment, always_comments: bool = False) -> Batch:
-    """With the marker's comments as a column, if there are any."""
+    """With a rubric's total and the marker's comments as columns, if there are any."""
     collection, essays = assessment.collection, assessment.record.essays
+    if (rubric := assessment.record.setup.rubric) and assessment.totals:
+        totalled = map(partial(_with_total, rubric), collection.essays, assessment.totals)
+        collection = replace(collection, essays=tuple(totalled))
     if always_comments or any(own.comment for own in essays.values()):
         column = "comment"
         while any(column in essay.cells for essay in collection.essays):
@@ -70,6 +74,14 @@ def batch_of(assessment: Assessment, always_comments: bool = False) -> Batch:
         )
         collection = replace(collection, essays=tuple(commented))
     return collection, assessment.results
+
+
+def _with_total(rubric: Rubric, essay: Essay, total: Result) -> Essay:
+    figures = {"total": total.mark, "total_low": total.low, "total_high": total.high}
+    ours = {name: "" if figure is None else str(figure) for name, figure in figures.items()}
+    ours |= {"grade": rubric.grade(total.mark)} if rubric.grades else {}
+    theirs = {f"input_{n}" if n.casefold() in ours else n: cell for n, cell in essay.cells.items()}
+    return replace(essay, cells=ours | theirs)
 
 
 def write_table(path: Path, headers: Sequence[str], rows: Rows) -> None:
