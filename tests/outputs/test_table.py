@@ -27,10 +27,10 @@ def csv_rows(path):
 def test_csv_keeps_order_and_every_other_column(tmp_path):
     batches = [batch("007", Source="é", input_Source="b"), batch("7", HELD, Source="c")]
     write_marks(tmp_path / "a.csv", iter(batches))
-    assert csv_rows(tmp_path / "a.csv") == [
-        [*HEADERS, "input_input_Source", "input_Source"],
-        ["007", "-1", "-0.75", "-2", "0", "model", "Short; Odd", "0.123", "é", "b"],
-        ["7", "", "", "", "", "held", "Empty", "0.0", "c", ""],
+    assert [row[:-1] for row in csv_rows(tmp_path / "a.csv")] == [
+        [*HEADERS, "input_input_Source", "input_Source", "given"],
+        ["007", "-1", "-0.75", "-2", "0", "model", "Short; Odd", "0.123", "é", "b", "-1"],
+        ["7", "", "", "", "", "held", "Empty", "0.0", "c", "", ""],
     ]
 
 
@@ -38,7 +38,7 @@ def test_traits_are_prefixed(tmp_path):
     collection, _ = batch("1")
     write_marks(tmp_path / "a.jsonl", [(collection, {"ideas": [MARKED], "style": [HELD]})])
     row = json.loads((tmp_path / "a.jsonl").read_text("utf-8"))
-    assert len(row) == 15
+    assert len(row) == 18
     assert (row["id"], row["ideas_mark"], row["style_mark"]) == ("1", -1, None)
 
 
@@ -48,7 +48,7 @@ def test_text_stays_text(tmp_path, text):
         write_marks(tmp_path / f"a{suffix}", [batch(text, **{text: "-3"})])
     shown = text if text[0] in "{<" else f"'{text}"
     header, row = csv_rows(tmp_path / "a.csv")
-    assert (header[-1], row[0], row[-1]) == (shown, shown, "-3")
+    assert (header[-3], row[0], row[-3]) == (shown, shown, "-3")
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert [(c.value, c.data_type) for c in sheet[2][:2]] == [(text, "s"), (-1, "n")]
     assert json.loads((tmp_path / "a.jsonl").read_text("utf-8"))["id"] == text

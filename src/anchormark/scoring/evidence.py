@@ -120,6 +120,7 @@ def _on_prompt(
     index = {id: number for number, id in enumerate(ids)}
     blank = np.full(len(kept), np.nan)
     task = Task([text for _, text in kept], blank, 0, prompt, prompt_text, screen.language)
+    task = replace(task, shorter_is_better=choices.shorter_is_better)
 
     def unmarked(trait: str) -> Evidence:
         pairs = (*choices.judgements.get("", ()), *choices.judgements.get(trait, ()))
