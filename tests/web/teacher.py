@@ -6,6 +6,9 @@ import time
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
+from starlette.testclient import TestClient
+
+from anchormark.web.app import create_app
 
 
 def table(rows):
@@ -33,14 +36,18 @@ class Page:
                 values.setdefault(name, []).append(value)
         return values
 
-    def send(self, selector, **changes):
-        address = urljoin(self.url, self.html.css_first(selector).attributes["action"])
+    def send(self, selector, button=None, files=None, **changes):
+        given = self.html.css_first(button or selector).attributes
+        address = urljoin(self.url, given.get("formaction") or given["action"])
         data = self.fields(selector) | changes
-        return Page(self.client, self.client.post(address, data=data))
+        return Page(self.client, self.client.post(address, data=data, files=files))
 
     def mark(self, *marks, **changes):
-        typed = {f"mark-{at}": str(mark) for at, mark in enumerate(marks)}
+        typed = {f"{f}-{at}": str(mark) for at, mark in enumerate(marks) for f in ("mark", "typed")}
         return self.send("[data-marking]", **typed, **changes)
+
+    def skip(self, **changes):
+        return self.send("[data-marking]", "[data-key=ArrowRight]", **changes)
 
     def undo(self):
         return self.send(".saved")
@@ -53,6 +60,16 @@ class Teacher:
     def __init__(self, client, link):
         self.client, self.link = client, link
         self.base = link
+
+    @classmethod
+    def of(cls, workspace):
+        """Uses the app in this process."""
+        client = TestClient(create_app(workspace, "token", 8000), "http://127.0.0.1:8000")
+        return cls(client, "http://127.0.0.1:8000/token/")
+
+    def send_files(self, path, files, **fields):
+        sent = [("files", (name, content)) for name, content in files.items()]
+        return Page(self.client, self.client.post(self.base + path, files=sent, data=fields))
 
     def upload(self, files):
         sent = [("files", (name, content)) for name, content in files.items()]
@@ -82,7 +99,7 @@ class Teacher:
 
     def exported(self):
         """The exported table's rows, by id."""
-        text = self.client.get(f"{self.base}export/marks.csv").text
+        text = self.client.get(f"{self.base}export/marks.csv").content.decode("utf-8-sig")
         return {row["id"]: row for row in csv.DictReader(io.StringIO(text))}
 
     def _arrive(self, response):

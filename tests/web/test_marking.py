@@ -80,24 +80,25 @@ def test_keeping_a_blind_mark_in_review_leaves_it_counted(teacher):
     assert checked_on(teacher) == 25
 
 
-def test_the_model_learns_from_a_change_and_never_alters_an_accepted_mark(teacher, example):
+def test_the_model_learns_from_a_change_and_never_alters_an_accepted_mark(
+    teacher, example, fast_scorer
+):
     teacher.open_example()
-    before, queue = teacher.exported(), teacher.open("review")
+    queue = teacher.open("review")
     assert "There is no text to mark" in queue.text(".rows")
     first, *others = (link.attributes["href"] for link in queue.html.css(".chips a"))
     page = teacher.open(first)
     accepted = row_shown(page, example.rows, ".subject")["id"]
     assert page.text(".anchor .essay")
+    offered = page.fields("[data-marking]")["mark-0"]
     page.mark()
     for address in others[:4]:
         teacher.open(address).mark(6)
     after = teacher.exported()
-    assert (after[accepted]["mark"], after[accepted]["source"]) == (
-        before[accepted]["mark"],
-        "marker",
-    )
+    assert (after[accepted]["mark"], after[accepted]["source"]) == (*offered, "marker")
+    before = dict(zip(after, fast_scorer.score(example.texts), strict=True))
     left = [id for id, row in after.items() if row["source"] == "model"]
-    assert sum(float(after[id]["estimate"]) - float(before[id]["estimate"]) for id in left) > 1
+    assert sum(float(after[id]["estimate"]) - before[id].estimate for id in left) > 1
     assert first not in [a.attributes["href"] for a in teacher.open("review").html.css("a")]
 
 
@@ -116,7 +117,7 @@ def test_undo_goes_back_one_mark_at_a_time_and_offers_what_was_typed(teacher):
 
 def test_a_skipped_essay_is_left_for_review(teacher):
     page = teacher.open_example()
-    assert page.send("#skip").url != page.url
+    assert page.skip().url != page.url
     assert f"{page.text('h1')} You skipped it." in teacher.open("review").text(".rows")
 
 
@@ -171,9 +172,11 @@ def test_a_trait_added_later_is_held_until_it_has_marks_of_its_own(teacher, exam
 
 def test_marks_on_an_upside_down_scale_are_pointed_out_and_marking_goes_on(teacher):
     page = teacher.open_example(worst=6, best=1)
-    assert "seems to be your best mark. Check the scale" in page.text("#status")
+    assert "If you reward concision, tick that in the set-up" in page.text("#advice")
     assert "model" not in {row["source"] for row in teacher.exported().values()}
     assert page.mark(3).status == 200
+    teacher.get("setup").set_up(concision="yes")
+    assert "concision" not in teacher.open("mark").text("#advice")
 
 
 def test_the_workbook_report_and_model_file_can_be_opened(teacher, example, tmp_path):
@@ -200,7 +203,8 @@ def test_a_gradebook_asks_for_its_column_and_is_filled_in(teacher, example):
     rows += [(f"Pupil {row['id']}", row["id"], "9B", "", "") for row in example.rows]
     asked = teacher.client.post(f"{teacher.base}gradebook", files={"files": ("g.csv", table(rows))})
     assert "Choose the assignment below." in asked.text
-    link = teacher.get("gradebook?column=Essay+(12)").html.css_first(".card a.primary")
+    teacher.get("gradebook").send("#answers", column="Essay (12)")
+    link = teacher.get("gradebook").html.css_first(".card a.primary")
     filled = list(csv.reader(io.StringIO(teacher.get(link.attributes["href"]).source)))
     expected = [row["mark"] and str(5 * int(row["mark"])) for row in teacher.exported().values()]
     assert [row[4] for row in filled[2:]] == expected

@@ -115,6 +115,6 @@ def test_a_workspace_in_use_or_from_a_newer_version_is_refused(workspace):
     with pytest.raises(AnchormarkError, match="already running"):
         Workspace(workspace.folder.parent)
     workspace.close()
-    (workspace.folder / "format.json").write_text('{"format_version": 2}')
+    (workspace.folder / "format.json").write_text('{"format_version": 3}')
     with pytest.raises(AnchormarkError, match="newer Anchormark"):
         Workspace(workspace.folder.parent)

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 import uvicorn
 
+from anchormark.web.rendering import STATIC
 from tests.web.teacher import table
 
 MARKUP = '"><x-injected>{{7*7}}'
@@ -38,7 +39,7 @@ def test_nothing_is_shown_or_done_without_the_link_from_its_own_pages(teacher, t
 
 @pytest.mark.parametrize(
     "path",
-    ["/token", "/token/nothing", "/", "/static/app.js", "/static/nothing", "mark/0", "mark/x"],
+    ["/token", "/token/nothing", "/", f"{STATIC}/app.js", "/static/nothing", "mark/0", "mark/x"],
 )
 def test_every_reply_has_the_policy(teacher, path):
     teacher.open_example()

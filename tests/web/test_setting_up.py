@@ -21,7 +21,7 @@ def zipped(files):
 def test_unclear_columns_are_asked_for_and_the_scale_is_guessed_from_the_marks(teacher):
     rows = [(f"p{n}", f"First. {TEXT}", f"Second. {TEXT}", n + 2) for n in range(4)]
     page = teacher.upload({"c.csv": table([("id", "one", "two", "second look"), *rows])})
-    assert "could be 'one' or 'two'. Choose the right one under Columns." in page.text(".warning")
+    assert "could be 'one' or 'two'. Name the right one. Choose it under" in page.text(".warning")
     page = page.set_up(action="read", text="two", marks=["second look"])
     assert page.text(".lead") == "4 essays, 4 with a mark in the file."
     assert page.text(".preview tbody").startswith("p0Second.")
@@ -36,7 +36,7 @@ def test_a_workbook_with_two_sheets_asks_which(teacher):
             sheet.append(row)
     workbook.save(content)
     page = teacher.upload({"c.xlsx": content.getvalue()})
-    assert "Choose the sheet" in page.text(".warning")
+    assert "'9A' or '9B'" in page.text(".warning")
     page = page.set_up(action="read", sheet="9B")
     assert page.text(".lead").startswith("3 essays")
     page.set_up(worst=1, best=6)
@@ -91,8 +91,8 @@ def test_a_refused_upload_says_why_and_leaves_nothing(
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"best": "5"}, "'6' in the column 'mark' is not on the scale"),
-        ({"best": "6", "worst": "1"}, "the mark 0, which is not on this scale"),
+        ({"best": "5"}, "the mark '6' is not on the scale"),
+        ({"best": "6", "worst": "1"}, "the mark '0' is not on the scale"),
         ({"traits": ""}, "marks for 'Ideas', so it has to stay"),
         ({"traits": "Ideas\nideas"}, "a name of its own"),
         ({"step": "4"}, "a step that fits"),

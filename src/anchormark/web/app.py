@@ -1,5 +1,7 @@
 """Puts the pages together, behind the guard."""
 
+import mimetypes
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -10,17 +12,33 @@ from starlette.types import ASGIApp
 
 from anchormark.errors import AnchormarkError
 from anchormark.web.guard import Guard
-from anchormark.web.rendering import compile_templates, problem_page
+from anchormark.web.remedies import with_remedy
+from anchormark.web.rendering import STATIC, compile_templates, problem_page
 from anchormark.web.routes import (
     assignments,
     comparing,
+    essays,
     exports,
+    gradebooks,
+    late_work,
     marking,
     results,
     reviewing,
     setting_up,
 )
 from anchormark.web.workspace import Workspace
+
+_PARTS_OF_AN_ASSIGNMENT = (
+    setting_up,
+    marking,
+    comparing,
+    reviewing,
+    results,
+    essays,
+    late_work,
+    exports,
+    gradebooks,
+)
 
 
 def create_app(workspace: Workspace, token: str, port: int) -> ASGIApp:
@@ -31,9 +49,16 @@ def create_app(workspace: Workspace, token: str, port: int) -> ASGIApp:
     )
     app.state.workspace = workspace
     app.include_router(assignments.router)
-    for part in (setting_up, marking, comparing, reviewing, results, exports):
+    for part in _PARTS_OF_AN_ASSIGNMENT:
         app.include_router(part.router, prefix="/assignments/{key}")
-    app.mount("/static", StaticFiles(packages=[("anchormark.web", "static")]))
+    # Windows' registry may call these plain text, which browsers refuse to run or apply.
+    for suffix, media in (
+        (".js", "text/javascript"),
+        (".css", "text/css"),
+        (".svg", "image/svg+xml"),
+    ):
+        mimetypes.add_type(media, suffix)
+    app.mount(STATIC, StaticFiles(packages=[("anchormark.web", "static")]))
     expected = (AnchormarkError, HTTPException, RequestValidationError, ClientDisconnect)
     for kind in (*expected, Exception):
         app.add_exception_handler(kind, _explain)
@@ -51,6 +76,6 @@ def _explain(request: Request, error: Exception) -> Response:
         message = "The address may be mistyped, or the assignment may have been deleted."
         return problem_page(404, "There is no such page", message, root)
     if isinstance(error, AnchormarkError):
-        return problem_page(400, "That could not be done", str(error), root)
+        return problem_page(400, "That could not be done", with_remedy(error), root)
     message = "Everything that you saved is safe. The terminal has the details."
     return problem_page(500, "Something went wrong", message, root)

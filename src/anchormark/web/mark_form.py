@@ -1,15 +1,15 @@
 """The form in which an essay is given its marks, on the marking page and on the review page."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
+from anchormark.assignment.observations import Comment, Observation
 from anchormark.errors import AnchormarkError
 from anchormark.essays.scale import Scale
 from anchormark.files.rows import quoted
-from anchormark.web.assignment import MarkedElsewhereError
-from anchormark.web.state import State
-from anchormark.web.visit import Posted, Visit
+from anchormark.web.context import Context
+from anchormark.web.drafts import Draft
+from anchormark.web.posted import Posted
 
 MOST_COMMENT_CHARACTERS = 10_000
 
@@ -19,54 +19,85 @@ class MarkForm:
     number: int
     marks: Mapping[str, str]
     comment: str
-    based_on: int
+    based_on: str
+    """The essay's last step when the page was made, which shows if another tab has changed it."""
+    offered: Mapping[str, str] = field(default_factory=dict)
+    """The model's marks that the page showed."""
+    unsaved: bool = False
     error: str = ""
     status: int = 200
 
     @classmethod
-    def opened(cls, visit: Visit, number: int, undone: bool = False) -> "MarkForm":
-        """Just after an undo, the form offers what was undone, so that no comment is lost."""
-        essay, state, last = visit.essay(number), visit.state, visit.assignment.last_undone
-        entry = state.latest.get(essay.id)
-        form = cls(number, state.marks_of(essay), "", 0)
-        if entry:
-            form = replace(form, comment=entry.comment, based_on=entry.number)
-        if undone and last and last.marks and last.essay == essay.id:
-            form = replace(form, marks=last.marks, comment=last.comment)
-        return form
+    def saved(cls, context: Context, number: int) -> "MarkForm":
+        own = context.essay(number)
+        return cls(number, context.state.marks_of(own), own.comment, own.last_step)
 
+    @classmethod
+    def opened(cls, context: Context, number: int) -> "MarkForm":
+        form, draft = cls.saved(context, number), context.drafts.of(_id(context, number))
+        if draft is None:
+            return form
+        return replace(form, marks=draft.marks, comment=draft.comment, unsaved=True)
 
-def save(
-    visit: Visit, kind: Literal["mark", "review"], number: int, posted: Posted
-) -> MarkForm | None:
-    """Commit the marks. If that cannot be done, return the form as it was typed, with why."""
-    visit.essay(number)
-    typed = {trait: posted.text(f"mark-{at}") for at, trait in enumerate(visit.state.scales)}
-    form = MarkForm(number, typed, posted.text("comment"), posted.number("based_on"))
-    try:
-        if len(form.comment) > MOST_COMMENT_CHARACTERS:
-            raise AnchormarkError(f"Shorten the comment to {MOST_COMMENT_CHARACTERS:,} characters.")
-        marks = _on_their_scales(typed, visit.state)
-        visit.assignment.mark(kind, number, marks, form.comment, form.based_on)
-    except MarkedElsewhereError:
-        now = MarkForm.opened(visit, number)
+    @classmethod
+    def sent(cls, context: Context, number: int, posted: Posted) -> "MarkForm":
+        def by_trait(field: str) -> dict[str, str]:
+            traits = enumerate(context.state.scales)
+            return {trait: mark for at, trait in traits if (mark := posted.text(f"{field}-{at}"))}
+
+        marks, comment = by_trait("typed") | by_trait("mark"), posted.text("comment")
+        return cls(number, marks, comment, posted.text("based_on"), by_trait("offered"), True)
+
+    def keep_as_draft(self, context: Context) -> None:
+        """Unless the essay has been saved since, or nothing has been changed."""
+        saved = self.saved(context, self.number)
+        # The model's marks are offered afresh, and must never reach the page for marking blind.
+        marks = {
+            t: m for t, m in self.marks.items() if t in saved.marks or m != self.offered.get(t)
+        }
+        if self.based_on == saved.based_on:
+            changed = (marks, self.comment) != (saved.marks, saved.comment)
+            draft = Draft(marks, self.comment) if changed else None
+            context.drafts.keep(_id(context, self.number), draft)
+
+    def save(self, context: Context, *also: Observation) -> "MarkForm | None":
+        """Commit the marks. If that cannot be done, return the form as it was typed, with why."""
+        try:
+            if len(self.comment) > MOST_COMMENT_CHARACTERS:
+                most = f"{MOST_COMMENT_CHARACTERS:,} characters"
+                raise AnchormarkError(f"Shorten the comment to {most}.")
+            marks = on_their_scales(self.marks, context.state.scales)
+            with context.assignment.lock:
+                now, own = self.saved(context, self.number), context.essay(self.number)
+                if now.based_on != self.based_on:
+                    same = (now.marks, now.comment) == (marks, self.comment)
+                    return None if same else self._changed_elsewhere(now)
+                observed: list[Observation] = [*own.markings_for(marks, self.offered)]
+                if self.comment != own.comment:
+                    observed.append(Comment(own.submitted.id, self.comment))
+                if observed or also:
+                    context.assignment.add(*observed, *also)
+        except AnchormarkError as error:
+            return replace(self, error=f"Not saved. {error}", status=400)
+        context.drafts.keep(own.submitted.id, None)
+        context.drafts.write()
+        return None
+
+    def _changed_elsewhere(self, now: "MarkForm") -> "MarkForm":
         has = "been marked " + ", ".join(now.marks.values()) if now.marks else "no mark"
         comment = f", with the comment “{now.comment}”" if now.comment else ""
         error = (
             f"Not saved yet. This essay was changed in another tab, and has now {has}{comment}. "
             "Save again to replace that with what is below."
         )
-        return replace(form, based_on=now.based_on, error=error, status=409)
-    except AnchormarkError as error:
-        return replace(form, error=f"Not saved. {error}", status=400)
-    return None
+        return replace(self, based_on=now.based_on, error=error, status=409)
 
 
-def _on_their_scales(typed: Mapping[str, str], state: State) -> dict[str, str]:
+def on_their_scales(typed: Mapping[str, str], scales: Mapping[str, Scale]) -> dict[str, str]:
     marks = {}
-    for trait, scale in state.scales.items():
-        which = f" for '{trait}'" if len(state.scales) > 1 else ""
-        if not typed[trait]:
+    for trait, scale in scales.items():
+        which = f" for '{trait}'" if len(scales) > 1 else ""
+        if not typed.get(trait):
             raise AnchormarkError(f"Choose a mark{which}.")
         if (position := scale.position(typed[trait])) is None:
             raise AnchormarkError(
@@ -74,6 +105,10 @@ def _on_their_scales(typed: Mapping[str, str], state: State) -> dict[str, str]:
             )
         marks[trait] = str(scale.mark(position))
     return marks
+
+
+def _id(context: Context, number: int) -> str:
+    return context.essay(number).submitted.id
 
 
 def _in_words(scale: Scale) -> str:

@@ -4,13 +4,26 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
 from anchormark import __version__
+from anchormark.assignment.observations import PLAIN_TRAIT
+from anchormark.essays.collection import Essay
 from anchormark.essays.header_names import person_in
-from anchormark.marks.advice import FEWEST_MARKS, advice
+from anchormark.marks.advice import FEWEST_MARKS, USUAL_MARKS, advice
 from anchormark.marks.agreement import LEAST_AGREEMENT, Agreement
-from anchormark.web.anonymity import paragraphs_without_name
-from anchormark.web.state import PLAIN_TRAIT
+from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
+from anchormark.review import welfare
+from anchormark.scoring.obstacles import TooFewMarksError
+from anchormark.web.accepting import acceptable, fingerprint
+from anchormark.web.history import last_action
+from anchormark.web.passages import paragraphs
+from anchormark.web.remedies import with_remedy
 from anchormark.web.uploads import MOST_BYTES, MOST_ESSAYS
-from anchormark.web.wording import for_page
+
+STATIC = f"/static/{__version__}"
+"""Browsers keep these files for a while, so each version has its own address for them."""
+
+
+def student(essay: Essay) -> str:
+    return person_in(essay.cells) or essay.id
 
 
 def _counted(count: int, noun: str) -> str:
@@ -33,20 +46,29 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals |= {
+    "acceptable": acceptable,
     "advice": advice,
     "fewest_marks": FEWEST_MARKS,
+    "last_action": last_action,
     "most_bytes": MOST_BYTES,
     "most_essays": MOST_ESSAYS,
-    "version": __version__,
+    "reasons_limits": REASONS_LIMITS,
+    "static": STATIC,
+    "usual_marks": USUAL_MARKS,
+    "welfare_limits": welfare.LIMITS,
 }
 _TEMPLATES.filters |= {
     "counted": _counted,
-    "for_page": for_page,
-    "person": person_in,
+    "fingerprint": fingerprint,
+    "likely_range": likely_range,
+    "paragraphs": paragraphs,
+    "percent": percent,
     "strength": _strength,
+    "student": student,
     "trait_name": lambda trait: "Main mark" if trait == PLAIN_TRAIT else trait,
-    "paragraphs": paragraphs_without_name,
+    "with_remedy": with_remedy,
 }
+_TEMPLATES.tests["too_few_marks"] = lambda error: isinstance(error, TooFewMarksError)
 
 
 def compile_templates() -> None:

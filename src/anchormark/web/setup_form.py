@@ -1,16 +1,17 @@
 """The set-up form's fields, to and from an assignment's setup."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
 
+import msgspec
+
+from anchormark.assignment.observations import Setup
+from anchormark.assignment.record import Record
 from anchormark.errors import AnchormarkError
-from anchormark.essays.collection import Collection
-from anchormark.essays.scale import Scale, plain, tidy_mark
+from anchormark.essays.scale import Scale, plain
 from anchormark.essays.scale_inference import infer_scale
 from anchormark.files.rows import quoted
 from anchormark.methods.protocol import Settings
-from anchormark.web.state import PLAIN_TRAIT, Setup, State
-from anchormark.web.visit import Posted
+from anchormark.web.posted import Posted
 
 MOST_TRAITS = 20
 
@@ -27,36 +28,50 @@ class SetupForm:
     traits: str
     prompt_text: str
     preset: str
-    related: tuple[str, ...]
+    concision: str
+    """Not blank if shorter essays are often the better ones."""
 
     @classmethod
-    def opened(cls, state: State) -> "SetupForm":
-        setup = state.setup
-        scale = Scale.parse(setup.scale) if setup.scale else _seen(state.source.collection)
+    def opened(cls, record: Record) -> "SetupForm":
+        setup = record.setup
+        scale = setup.scales.get("") or _seen(record)
         numbers = ("", "", "1")
         if scale and not scale.labels:
             numbers = (str(plain(scale.worst)), str(plain(scale.best)), str(plain(scale.step)))
         grades = ", ".join(scale.labels) if scale else ""
-        traits = "\n".join(f"{name} = {own}" if own else name for name, own in setup.traits.items())
-        kind = "grades" if grades else "numbers"
+        traits = (
+            f"{name} = {setup.scales[name]}" if name in setup.scales else name
+            for at, name in enumerate(setup.traits)
+            if at or name in setup.scales
+        )
         return cls(
-            setup.title, kind, *numbers, grades, traits, setup.prompt_text, setup.preset,
-            setup.related,
-        )  # fmt: skip
+            setup.title,
+            "grades" if grades else "numbers",
+            *numbers,
+            grades,
+            "\n".join(traits),
+            setup.prompt_texts.get("", ""),
+            setup.preset,
+            "yes" * setup.shorter_is_better,
+        )
 
     @classmethod
     def sent(cls, posted: Posted) -> "SetupForm":
-        typed: dict[str, Any] = {name: posted.text(name) for name in cls.__dataclass_fields__}
-        typed["related"] = tuple(dict.fromkeys(posted.texts("related")))
-        return cls(**typed)
+        return cls(*(posted.text(field.name) for field in fields(cls)))
 
-    def setup(self, collection: Collection) -> Setup:
+    def applied_to(self, setup: Setup) -> Setup:
         if not self.title:
             raise AnchormarkError("Give the assignment a name.")
-        traits = self._traits(collection.mark_columns or (PLAIN_TRAIT,))
-        preset = Settings(self.preset).preset
-        return Setup(
-            self.title, str(self._scale()), traits, self.prompt_text, self.related, preset, True
+        traits = self._traits(setup.traits)
+        return msgspec.structs.replace(
+            setup,
+            title=self.title,
+            traits=tuple(dict.fromkeys([setup.traits[0], *traits])),
+            scales={"": self._scale(), **{name: own for name, own in traits.items() if own}},
+            prompt_texts={"": self.prompt_text} if self.prompt_text else {},
+            preset=Settings(self.preset).preset,
+            shorter_is_better=bool(self.concision),
+            confirmed=True,
         )
 
     def _scale(self) -> Scale:
@@ -74,9 +89,9 @@ class SetupForm:
         except AnchormarkError as error:
             raise AnchormarkError(advice) from error
 
-    def _traits(self, columns: tuple[str, ...]) -> dict[str, str]:
+    def _traits(self, columns: tuple[str, ...]) -> dict[str, Scale | None]:
         known = {column.casefold(): column for column in columns}
-        traits: dict[str, str] = {}
+        traits: dict[str, Scale | None] = {}
         for line in filter(str.strip, self.traits.splitlines()):
             name, _, scale = (part.strip() for part in line.partition("="))
             name = known.setdefault(name.casefold(), name)
@@ -85,12 +100,12 @@ class SetupForm:
                     f"Cannot use the trait {quoted(line)}. Give up to {MOST_TRAITS} traits, one "
                     "on each line, each with a name of its own."
                 )
-            traits[name] = str(Scale.parse(scale)) if scale else ""
+            traits[name] = Scale.parse(scale) if scale else None
         return traits
 
 
-def _seen(collection: Collection) -> Scale | None:
+def _seen(record: Record) -> Scale | None:
     """The scale that the file's marks suggest, for the marker to confirm."""
-    given = (e.marks.get(trait) for trait in collection.mark_columns[:1] for e in collection.essays)
-    marks = list(filter(None, map(tidy_mark, given)))
+    given = (own.marks.get(record.setup.traits[0]) for own in record.essays.values())
+    marks = list(filter(None, given))
     return infer_scale(marks) if marks else None

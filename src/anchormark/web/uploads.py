@@ -4,9 +4,13 @@ import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from datetime import datetime
+from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+import msgspec
+
+from anchormark.assignment.stored import StoredAssignment
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.header_names import KNOWN
@@ -14,6 +18,7 @@ from anchormark.essays.reading import Columns, UnclearColumnError, UnclearSheetE
 from anchormark.files import limits
 from anchormark.files.rows import listed, quoted
 from anchormark.files.tables import DELIMITED, JSON, WORKBOOKS, read_table
+from anchormark.web.remedies import with_remedy
 
 MOST_BYTES = 500 * limits.MEGABYTE
 MOST_ESSAYS = 5000
@@ -21,27 +26,31 @@ _TABLES = {*DELIMITED, *WORKBOOKS, *JSON, ".parquet"} - {".txt", ""}
 # Messages call the essays by their folder's name.
 _FOLDER = "Your upload"
 
-Upload = tuple[str, BinaryIO]
+SentFile = tuple[str, BinaryIO]
 
 
 @dataclass(frozen=True)
 class Source:
-    """What reading the files gave. If there is a `problem`, there are no essays."""
+    """How an upload is read. If there is a `problem`, it gave no essays."""
 
-    collection: Collection = field(default_factory=lambda: Collection("", ()))
     columns: Columns = field(default_factory=Columns)
     problem: str = ""
     headers: tuple[str, ...] = ()
     """Of the table that holds the marks."""
     text_headers: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    take_marks: bool = True
 
 
-def keep(uploads: Sequence[Upload], folder: Path) -> list[Path]:
+def source_of(assignment: StoredAssignment) -> Source:
+    return msgspec.convert(assignment.notes.get("source", {}), Source)
+
+
+def keep(uploads: Sequence[SentFile], folder: Path) -> list[Path]:
     """Copy uploads into a new folder, under the last part of their names."""
     names = [re.split(r"[/\\:]", name)[-1] for name, _ in uploads]
     try:
-        folder.mkdir(mode=0o700)
+        folder.mkdir(mode=0o700, parents=True)
         for name, (_, content) in zip(names, uploads, strict=True):
             with (folder / name).open("xb") as file:
                 shutil.copyfileobj(content, file)
@@ -58,31 +67,39 @@ def keep(uploads: Sequence[Upload], folder: Path) -> list[Path]:
     return [folder / name for name in names]
 
 
-def receive(uploads: Sequence[Upload], folder: Path) -> Source:
-    """Keep and read new files. Refuse them unless choosing columns could mend the trouble."""
-    keep(uploads, folder / _FOLDER)
-    source = read_upload(folder, Columns(), take_marks=True)
-    if source.problem and not (source.headers or source.sheets):
-        raise AnchormarkError(source.problem)
-    return source
+def keep_upload(files: Sequence[SentFile], folder: Path) -> None:
+    keep(files, folder / _FOLDER)
 
 
-def read_upload(folder: Path, columns: Columns, take_marks: bool) -> Source:
+def read_upload(folder: Path, how: Source) -> tuple[Source, Collection]:
     essays, marks = _essays_and_marks(folder / _FOLDER)
-    source = Source(columns=columns)
+    source = Source(how.columns, sheets=how.sheets, take_marks=how.take_marks)
+    read = Collection("", ())
     try:
         if marks or essays.suffix.lower() in _TABLES:
-            source = replace(source, headers=_headers(marks or essays, columns))
-        collection = read_essays(essays, columns, marks, need_marks=False)
+            source = replace(source, headers=_headers(marks or essays, how.columns))
+        collection = read_essays(essays, how.columns, marks, need_marks=False)
         _check_has_text(collection)
     except UnclearSheetError as error:
-        return replace(source, problem=str(error), sheets=error.candidates)
+        return replace(source, problem=with_remedy(error), sheets=error.candidates), read
     except AnchormarkError as error:
         known = error.headers if isinstance(error, UnclearColumnError) else ()
-        source = replace(source, problem=str(error), headers=source.headers or known)
+        source = replace(source, problem=with_remedy(error), headers=source.headers or known)
     else:
-        source = replace(source, collection=_as_one_class(collection, take_marks))
-    return replace(source, text_headers=() if marks else source.headers)
+        read = _as_one_class(collection, how.take_marks)
+    return replace(source, text_headers=() if marks else source.headers), read
+
+
+def title_for(names: Sequence[str]) -> str:
+    """A lone file's or zip's name, else the words that all the names share, else the date."""
+    paths = [PurePosixPath(name) for name in names]
+    paths = [path for path in paths if path.suffix.lower() not in _TABLES] or paths
+    if len(paths) == 1:
+        return paths[0].stem
+    first, *others = (re.findall(r"[^\W_]+", path.stem) for path in paths)
+    shared = " ".join(word for word in first if all(word in other for other in others))
+    today = datetime.now().astimezone()
+    return f"{shared or f'{len(paths)} essays'}, {today.day} {today:%B}"
 
 
 def _check_has_text(collection: Collection) -> None:

@@ -3,21 +3,24 @@
 import secrets
 import shutil
 import threading
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
+from anchormark.assignment.from_files import traits_of, uploaded
+from anchormark.assignment.observations import Setup
+from anchormark.assignment.record import Record
+from anchormark.assignment.stored import DATABASE, StoredAssignment
 from anchormark.errors import AnchormarkError
+from anchormark.essays.collection import Collection
 from anchormark.files.atomic import replacing
-from anchormark.web.assignment import DATABASE, Assignment
-from anchormark.web.learner import VECTORS, Learner
-from anchormark.web.state import Setup
-from anchormark.web.uploads import Source, Upload, receive
+from anchormark.storage.journal import FORMAT_VERSION
+from anchormark.web.drafts import Drafts
+from anchormark.web.uploads import SentFile, Source, keep_upload, read_upload, source_of
 
-FORMAT_VERSION = 1
 _KEY_BYTES = 8
 _KEYS = "[0-9a-f]" * 2 * _KEY_BYTES
 
@@ -32,8 +35,8 @@ class Workspace:
         self.folder = folder.expanduser().resolve() / "anchormark-assignments"
         self.launcher = self.folder / "open.html"
         self.damaged: list[str] = []
-        self._assignments: dict[str, Assignment] = {}
-        self._learners: dict[str, Learner] = {}
+        self._assignments: dict[str, StoredAssignment] = {}
+        self._drafts: dict[str, Drafts] = {}
         self._lock = threading.RLock()
         self._in_use = FileLock(self.folder / "in-use.lock", timeout=0, thread_local=False)
         try:
@@ -49,18 +52,18 @@ class Workspace:
         except OSError as error:
             raise AnchormarkError(
                 f"Cannot use {folder} as the workspace: {error.strerror}. Choose a folder that you "
-                "may write to, with --workspace."
+                "may write to.",
+                "workspace",
             ) from error
         for own in self.folder.glob(_KEYS):
             self._open(own)
 
     def _check_format(self) -> None:
         path = self.folder / "format.json"
-        if not path.exists():
-            with replacing(path) as draft:
-                draft.write_bytes(msgspec.json.encode(_Format(FORMAT_VERSION)))
         try:
             version = msgspec.json.decode(path.read_bytes(), type=_Format).format_version
+        except FileNotFoundError:
+            version = 0
         except msgspec.MsgspecError as error:
             raise AnchormarkError(f"{path} is damaged. Restore it from a backup.") from error
         if version > FORMAT_VERSION:
@@ -68,6 +71,9 @@ class Workspace:
                 f"{self.folder} was saved by a newer Anchormark (format {version}; this one reads "
                 f"up to {FORMAT_VERSION}). Upgrade Anchormark to open it."
             )
+        if version < FORMAT_VERSION:
+            with replacing(path) as draft:
+                draft.write_bytes(msgspec.json.encode(_Format(FORMAT_VERSION)))
 
     def _open(self, folder: Path) -> None:
         if not (folder / DATABASE).exists():
@@ -75,55 +81,63 @@ class Workspace:
             shutil.rmtree(folder, ignore_errors=True)
             return
         try:
-            self._assignments[folder.name] = Assignment(folder)
+            self._assignments[folder.name] = StoredAssignment(folder)
         except AnchormarkError as error:
             self.damaged.append(str(error))
 
-    def assignments(self) -> list[tuple[Assignment, float]]:
+    def assignments(self) -> list[tuple[StoredAssignment, float]]:
         """Each with the time of its last change, the latest first."""
         with self._lock:
-            dated = [(a, (a.folder / DATABASE).stat().st_mtime) for a in self._assignments.values()]
+            dated = [(a, a.record.steps[-1].time) for a in self._assignments.values()]
         return sorted(dated, key=lambda pair: -pair[1])
 
-    def find(self, key: str) -> Assignment | None:
+    def find(self, key: str) -> StoredAssignment | None:
         return self._assignments.get(key)
 
-    def create(self, uploads: Sequence[Upload], setup: Setup) -> Assignment:
+    def drafts(self, assignment: StoredAssignment) -> Drafts:
+        if assignment.key not in self._drafts:
+            self._drafts.setdefault(assignment.key, Drafts(assignment))
+        return self._drafts[assignment.key]
+
+    def create(self, files: Sequence[SentFile], setup: Setup) -> StoredAssignment:
+        """Keep and read new files. Refuse them unless choosing columns could mend the trouble."""
+        with self.new_folder() as folder:
+            keep_upload(files, folder)
+            source, collection = read_upload(folder, Source())
+            if source.problem and not (source.headers or source.sheets):
+                raise AnchormarkError(source.problem)
+            # An upload that gave no essays has been given up for this one.
+            for other, _ in self.assignments():
+                if source_of(other).problem:
+                    self.delete(other)
+            return self.start(folder, source, collection, setup)
+
+    @contextmanager
+    def new_folder(self) -> Iterator[Path]:
+        """It is removed if the block fails."""
         folder = self.folder / secrets.token_hex(_KEY_BYTES)
         folder.mkdir(mode=0o700)
         try:
-            assignment = Assignment.create(folder, receive(uploads, folder), setup)
+            yield folder
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        with self._lock:
-            self._assignments[assignment.key] = assignment
-        return assignment
 
-    def learner(self, assignment: Assignment) -> Learner:
-        with self._lock:
-            if assignment.key not in self._learners:
-                if assignment.key not in self._assignments:
-                    raise AnchormarkError("This assignment has been deleted.")
-                related = filter(None, map(self.find, assignment.state.setup.related))
-                self._learners[assignment.key] = Learner(assignment, list(related))
-            return self._learners[assignment.key]
+    def start(
+        self, folder: Path, source: Source, collection: Collection, setup: Setup
+    ) -> StoredAssignment:
+        """A record of just these essays, still to be set up, in place of any in the folder."""
+        setup = msgspec.structs.replace(setup, traits=traits_of(collection), confirmed=False)
+        return self.put(folder, Record().add(setup).add(*uploaded(collection)), source=source)
 
-    def configure(self, assignment: Assignment, source: Source, setup: Setup) -> None:
+    def put(self, folder: Path, record: Record, **notes: object) -> StoredAssignment:
         with self._lock:
-            self._stop(assignment.key)
-            if set(assignment.state.setup.related) - set(setup.related):
-                # The related essays' vectors are in with this assignment's own.
-                shutil.rmtree(assignment.folder / VECTORS, ignore_errors=True)
-            assignment.configure(source, setup)
+            self._stop(folder.name)
+            self._assignments[folder.name] = StoredAssignment.create(folder, record, **notes)
+            return self._assignments[folder.name]
 
-    def delete(self, assignment: Assignment) -> None:
+    def delete(self, assignment: StoredAssignment) -> None:
         with self._lock:
-            for other in self._assignments.values():
-                setup = other.state.setup
-                if assignment.key in setup.related:
-                    rest = tuple(key for key in setup.related if key != assignment.key)
-                    self.configure(other, other.state.source, replace(setup, related=rest))
             self._stop(assignment.key)
             try:
                 (assignment.folder / DATABASE).unlink(missing_ok=True)
@@ -137,11 +151,12 @@ class Workspace:
 
     def close(self) -> None:
         with self._lock:
-            for key in list(self._learners):
+            for key in self._assignments:
                 self._stop(key)
         self.launcher.unlink(missing_ok=True)
         self._in_use.release()
 
     def _stop(self, key: str) -> None:
-        if learner := self._learners.pop(key, None):
-            learner.stop()
+        self._drafts.pop(key, None)
+        if assignment := self._assignments.get(key):
+            assignment.follower.stop()

@@ -1,15 +1,17 @@
 """The list of assignments, and adding or deleting one."""
 
 import time
-from pathlib import PurePosixPath
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from anchormark import example
+from anchormark.assignment.observations import Setup
 from anchormark.errors import AnchormarkError
-from anchormark.web.state import Setup
-from anchormark.web.visit import Anywhere, Form, InAssignment, Site
+from anchormark.essays.scale import Scale
+from anchormark.web.context import Anywhere, InAssignment, Site
+from anchormark.web.posted import Form
+from anchormark.web.uploads import source_of, title_for
 
 router = APIRouter()
 
@@ -19,12 +21,17 @@ def home(site: Anywhere) -> Response:
     return _home(site)
 
 
+@router.get("/running", status_code=204)
+async def running() -> None:
+    """A page asks this before it sends a form."""
+
+
 @router.post("/assignments")
 def add(site: Anywhere, posted: Form) -> Response:
     files = posted.files()
     if not files:
         return _home(site, "Choose a file first.")
-    title = PurePosixPath(files[0][0]).stem if len(files) == 1 else "New assignment"
+    title = title_for([name for name, _ in files])
     try:
         assignment = site.workspace.create(files, Setup(title))
     except AnchormarkError as error:
@@ -34,21 +41,27 @@ def add(site: Anywhere, posted: Form) -> Response:
 
 @router.post("/example")
 def add_example(site: Anywhere) -> Response:
-    setup = Setup("Example: a later school day", example.SCALE, prompt_text=example.PROMPT)
+    setup = Setup(
+        "Example: a later school day",
+        scales={"": Scale.parse(example.SCALE)},
+        prompt_texts={"": example.PROMPT},
+    )
     with example.CLASS_FILE.open("rb") as file:
         assignment = site.workspace.create([("example.csv", file)], setup)
     return site.go_to(f"assignments/{assignment.key}/setup")
 
 
 @router.get("/assignments/{key}/delete")
-def confirm_deletion(visit: InAssignment) -> Response:
-    return visit.site.page("delete", state=visit.state, base=visit.base)
+def confirm_deletion(context: InAssignment) -> Response:
+    others = (other.record for other, _ in context.site.workspace.assignments())
+    heirs = [other.setup.title for other in others if context.assignment.key in other.earlier]
+    return context.site.page("delete", record=context.state.record, base=context.base, heirs=heirs)
 
 
 @router.post("/assignments/{key}/delete")
-def delete(visit: InAssignment) -> Response:
-    visit.site.workspace.delete(visit.assignment)
-    return visit.site.go_to("")
+def delete(context: InAssignment) -> Response:
+    context.site.workspace.delete(context.assignment)
+    return context.site.go_to("")
 
 
 def _home(site: Site, error: str = "") -> Response:
@@ -59,6 +72,7 @@ def _home(site: Site, error: str = "") -> Response:
         assignments=[
             (assignment, time.strftime("%d %B %Y", time.localtime(changed)).lstrip("0"))
             for assignment, changed in site.workspace.assignments()
+            if not source_of(assignment).problem
         ],
         damaged=site.workspace.damaged,
     )

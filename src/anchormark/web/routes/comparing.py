@@ -1,51 +1,70 @@
-"""Comparing two essays at a time."""
+"""Comparing two essays at a time, on one trait."""
 
 from fastapi import APIRouter, HTTPException
 from starlette.responses import Response
 
+from anchormark.assignment.observations import Preference
+from anchormark.assignment.worklist import to_compare
 from anchormark.essays.collection import Essay
 from anchormark.review.pairing import JUDGEMENTS_PER_ESSAY
-from anchormark.web.state import Entry
-from anchormark.web.visit import Form, OnceSetUp, Visit
+from anchormark.web.context import Context, OnceSetUp
+from anchormark.web.posted import Form
 
 router = APIRouter()
 
 
 @router.get("/compare")
-def next_pair(visit: OnceSetUp) -> Response:
-    if not (outcome := visit.learner.outcome):
-        return visit.page("waiting", step="compare")
-    if pair := outcome.next_to_compare(visit.state):
-        return visit.go_to(f"compare/{pair[0]}/{pair[1]}")
-    return visit.page("compare", pair=())
+def next_pair(context: OnceSetUp, trait: int = 0) -> Response:
+    if not (assessment := context.assessment or context.caught_up()):
+        return context.waiting("compare")
+    if pair := to_compare(assessment, context.state.record, _trait(context, trait)):
+        first, second = sorted(context.state.numbers[id] for id in pair)
+        return context.go_to(f"compare/{first}/{second}{_on(trait)}")
+    return context.page("compare", pair=(), trait=_trait(context, trait))
 
 
 @router.get("/compare/{first}/{second}")
-def show(visit: OnceSetUp, first: int, second: int) -> Response:
-    # The address may put the winner of an undone judgement first; the page keeps its sides.
-    pair = sorted(zip((first, second), _essays(visit, first, second), strict=True))
-    aim = JUDGEMENTS_PER_ESSAY * len(visit.state.rows)
-    return visit.page("compare", pair=pair, aim=aim)
+def show(context: OnceSetUp, first: int, second: int, trait: int = 0) -> Response:
+    name, record = _trait(context, trait), context.state.record
+    return context.page(
+        "compare",
+        # The address may put the winner of an undone judgement first; the page keeps its sides.
+        pair=sorted(zip((first, second), _essays(context, first, second), strict=True)),
+        trait=name,
+        on_trait=_on(trait),
+        compared=sum(each.trait in ("", name) for each in record.preferences),
+        aim=JUDGEMENTS_PER_ESSAY * len(record.essays),
+    )
 
 
 @router.post("/compare/{first}/{second}")
-def judge(visit: OnceSetUp, first: int, second: int, posted: Form) -> Response:
-    one, other = (essay.id for essay in _essays(visit, first, second))
-    entry = {
-        str(first): Entry("judgement", one, other),
-        str(second): Entry("judgement", other, one),
-        "neither": Entry("tie", one, other),
+def judge(context: OnceSetUp, first: int, second: int, posted: Form, trait: int = 0) -> Response:
+    one, other = (essay.id for essay in _essays(context, first, second))
+    name = _trait(context, trait)
+    preference = {
+        str(first): Preference(one, other, name),
+        str(second): Preference(other, one, name),
+        "neither": Preference(one, other, name, tie=True),
     }.get(posted.text("better"))
-    if entry is None:
+    if preference is None:
         raise HTTPException(400, "Pick one of the two essays.")
-    # A second click, or the same answer from another tab, is no second judgement.
-    if (entry.essay, entry.other) not in visit.state.pairs(entry.kind):
-        visit.assignment.add(entry)
-    return visit.go_to("compare")
+    if preference not in context.state.record.preferences:
+        context.assignment.add(preference)
+    return context.go_to(f"compare{_on(trait)}")
 
 
-def _essays(visit: Visit, first: int, second: int) -> list[Essay]:
-    essays = [visit.essay(first), visit.essay(second)]
+def _trait(context: Context, at: int) -> str:
+    if not 0 <= at < len(context.state.setup.traits):
+        raise HTTPException(404)
+    return context.state.setup.traits[at]
+
+
+def _on(trait: int) -> str:
+    return f"?trait={trait}" if trait else ""
+
+
+def _essays(context: Context, first: int, second: int) -> list[Essay]:
+    essays = [context.essay(number).submitted for number in (first, second)]
     if first == second or not all(essay.text.strip() for essay in essays):
         raise HTTPException(404)
     return essays

@@ -1,51 +1,96 @@
-"""The class as a whole: its distribution, and every essay's mark."""
+"""The class as a whole: its distribution, accepting its marks, and changes to those given out."""
 
 from collections import Counter
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from anchormark.assignment.suggestions import has_a_place
-from anchormark.essays.header_names import person_in
-from anchormark.outputs.explanation_text import likely_range
+from anchormark.assignment.assessment import Assessment, Change
+from anchormark.assignment.observations import GivenOut
+from anchormark.errors import AnchormarkError
+from anchormark.essays.scale import Scale
 from anchormark.outputs.plots import Chart, mark_bars
-from anchormark.web.outcome import Outcome
-from anchormark.web.visit import OnceSetUp
+from anchormark.web.accepting import acceptable, fingerprint
+from anchormark.web.context import Context, OnceSetUp
+from anchormark.web.posted import Form
 
 router = APIRouter()
-_SERIES = {"model": "Marked by the model", "marker": "Marked by you"}
+_SERIES = {"Marked by the model": ("model",), "Marked by you": ("marker", "override")}
+# An essay counts as held if any trait is, and as the marker's only if every trait is.
+_SOURCES = ["absent", "held", "model", "override", "marker"]
 
 
 @router.get("/results")
-def distribution(visit: OnceSetUp) -> Response:
-    if not (outcome := visit.learner.outcome):
-        return visit.page("waiting", step="results")
-    # An essay counts as the marker's only if every trait is, and as held if any is.
+def distribution(context: OnceSetUp) -> Response:
+    if not (assessment := context.caught_up()):
+        return context.waiting("results")
     sources = Counter(
-        min((result.source for result in own), key=["held", "model", "marker"].index)
-        for own in zip(*outcome.results.values(), strict=True)
+        min((result.source for result in own), key=_SOURCES.index)
+        for own in zip(*assessment.results.values(), strict=True)
     )
-    charts = {trait: chart for trait in outcome.results if (chart := _chart(outcome, trait))}
-    return visit.page("results", sources=sources, charts=charts)
+    charts = {
+        trait: chart
+        for trait, scale in context.state.scales.items()
+        if (chart := _chart(assessment, trait, scale))
+    }
+    upgraded = (context.assignment.folder / "format-1.sqlite").exists()
+    unfixed = upgraded and not any(context.state.record.observed(GivenOut))
+    return context.page("results", sources=sources, charts=charts, unfixed=unfixed)
 
 
-@router.get("/essays")
-def every_essay(visit: OnceSetUp) -> Response:
-    if not (outcome := visit.learner.outcome):
-        return visit.page("waiting", step="results")
-    essays = outcome.state.collection.essays
-    visit.assignment.reveal(outcome.shown_marks())
-    rows = [
-        (essays[row], person_in(essays[row].cells), [own[row] for own in outcome.results.values()])
-        for row in outcome.best_first()
+@router.post("/accept")
+def accept_all(context: OnceSetUp, posted: Form) -> Response:
+    assessment = context.assignment.follower.final()
+    with context.assignment.lock:
+        markings = acceptable(assessment, context.state.record)
+        if fingerprint(markings) != posted.text("marks"):
+            raise AnchormarkError(
+                "Some marks have changed since that page was made, so none was accepted. Go back "
+                "and reload it to see them."
+            )
+        if markings:
+            context.assignment.add(*markings)
+    return context.go_to("review")
+
+
+@router.get("/changes")
+def changes(context: OnceSetUp) -> Response:
+    if not (assessment := context.caught_up()):
+        return context.waiting("results")
+    return context.page("changes", changes=_by_name(context, assessment))
+
+
+@router.post("/changes")
+def choose_changes(context: OnceSetUp, posted: Form) -> Response:
+    """A change that the page did not show, just so, is left for the next."""
+    now = _by_name(context, context.assignment.follower.final())
+    shown, action = posted.texts("shown"), posted.text("action")
+    taken = set({"all": shown, "none": []}.get(action, posted.texts("take")))
+    chosen = [
+        change.accepted()
+        if name in taken and change.proposed.mark is not None
+        else change.declined()
+        for name in shown
+        if (change := now.get(name))
     ]
-    return visit.page("essays", rows=rows, has_a_place=has_a_place, likely_range=likely_range)
+    if chosen:
+        context.assignment.add(*chosen)
+    return context.go_to("changes" if len(chosen) < len(now) else "results")
 
 
-def _chart(outcome: Outcome, trait: str) -> Chart | None:
-    scale, results = outcome.state.scales[trait], outcome.results[trait]
+def _by_name(context: Context, assessment: Assessment) -> dict[str, Change]:
+    numbers, traits = context.state.numbers, context.state.setup.traits
+    return {
+        f"{numbers[change.essay]}/{traits.index(change.trait)}/{change.proposed.mark}": change
+        for change in assessment.changes
+        if change.essay in context.state.record.essays
+    }
+
+
+def _chart(assessment: Assessment, trait: str, scale: Scale) -> Chart | None:
+    results = assessment.results[trait]
     positions = {
-        name: [scale.position(r.mark) or 0 for r in results if r.source == source]
-        for source, name in _SERIES.items()
+        name: [scale.position(r.mark) or 0 for r in results if r.source in sources]
+        for name, sources in _SERIES.items()
     }
     return mark_bars(scale, positions) if any(positions.values()) else None

@@ -1,73 +1,121 @@
 """Reviewing the model's marks, each beside the marked essays just above and below it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
+from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from anchormark.assignment.assessment import Assessment
+from anchormark.assignment.essay_record import EssayRecord
+from anchormark.assignment.observations import Checked, Ruling
+from anchormark.essays.flag import Flag
+from anchormark.essays.text import Span
 from anchormark.marks.result import own_flags
-from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
-from anchormark.review import welfare
-from anchormark.web.mark_form import MarkForm, save
-from anchormark.web.visit import Form, OnceSetUp, Visit
+from anchormark.screening import DOUBTFUL
+from anchormark.web.context import Context, OnceSetUp
+from anchormark.web.mark_form import MarkForm
+from anchormark.web.posted import Form, Posted
 
 router = APIRouter()
+_SECONDS_TO_TAKE_IN_A_CHANGE = 2
 
 
 @router.get("/review")
-def queue(visit: OnceSetUp) -> Response:
-    if not visit.learner.outcome:
-        return visit.page("waiting", step="review")
-    return visit.page("queue", welfare_limits=welfare.LIMITS)
+def queue(context: OnceSetUp) -> Response:
+    return context.page("queue") if context.caught_up() else context.waiting("review")
 
 
 @router.get("/review/{number}")
-def show(visit: OnceSetUp, number: int, undone: bool = False) -> Response:
-    form, outcome = MarkForm.opened(visit, number, undone), visit.learner.outcome
-    # Just after an undo, the model still knows the essay by the mark that was taken back.
-    if outcome and outcome.state.essay(number).marks != visit.essay(number).marks:
-        return visit.page("waiting", step="review")
-    return _page(visit, form)
+def show(context: OnceSetUp, number: int) -> Response:
+    return _page(context, MarkForm.opened(context, number))
 
 
 @router.post("/review/{number}")
-def settle(visit: OnceSetUp, number: int, posted: Form) -> Response:
-    following = _following(visit, number)
-    if refused := save(visit, "review", number, posted):
-        return _page(visit, refused)
-    return visit.go_to(following)
+def settle(context: OnceSetUp, number: int, posted: Form) -> Response:
+    following = _following(context, number)
+    form = MarkForm.sent(context, number, posted)
+    refused = form.save(context, _checked(context, number, posted))
+    return _page(context, refused) if refused else context.go_to(following)
 
 
-def _following(visit: Visit, number: int) -> str:
-    """The next in the queue, or the list itself after the last essay or the last doubtful one."""
-    outcome = visit.learner.outcome
-    for item, following in pairwise(outcome.queue(visit.state) if outcome else []):
-        if item.number == number and item.doubtful == following.doubtful:
-            return f"review/{following.number}"
+@router.post("/review/{number}/skip")
+def pass_over(context: OnceSetUp, number: int, posted: Form) -> Response:
+    MarkForm.sent(context, number, posted).keep_as_draft(context)
+    context.drafts.write()
+    return context.go_to(_following(context, number))
+
+
+@router.post("/review/{number}/read")
+def confirm_reading(context: OnceSetUp, number: int, posted: Form) -> Response:
+    context.assignment.add(_checked(context, number, posted))
+    return context.go_to(f"review/{number}{_from_list(context)}")
+
+
+@router.post("/review/{number}/passages")
+def rule_on_passages(context: OnceSetUp, number: int, posted: Form) -> Response:
+    id = context.essay(number).submitted.id
+    context.assignment.add(Ruling(id, posted.text("count") == "yes"))
+    return context.go_to(f"review/{number}{_from_list(context)}")
+
+
+def _checked(context: Context, number: int, posted: Posted) -> Checked:
+    """Only the flags that her page showed are settled."""
+    return Checked(context.essay(number).submitted.id, tuple(posted.texts("flag")))
+
+
+def _from_list(context: Context) -> str:
+    """An essay that was opened from the list of essays leads back to it, as it was sorted."""
+    return f"?{urlencode({'list': context.query['list']})}" if "list" in context.query else ""
+
+
+def _following(context: Context, number: int) -> str:
+    """The next in the queue, or the queue itself after the last essay or the last doubtful one."""
+    if "list" in context.query:
+        return f"essays?{urlencode(parse_qsl(context.query['list']))}#essay-{number}"
+    numbers = context.state.numbers
+    for item, following in pairwise(context.queue):
+        if numbers[item.id] == number and item.doubtful == following.doubtful:
+            return f"review/{numbers[following.id]}"
     return "review"
 
 
-def _page(visit: Visit, form: MarkForm) -> Response:
-    if not (outcome := visit.learner.outcome):
-        return visit.page("waiting", step="review")
-    essay, state = visit.essay(form.number), visit.state
-    explanations = outcome.explain(form.number)
-    if any(each.above or each.below or each.result.source == "model" for each in explanations):
-        visit.assignment.reveal([essay.id])
-    by_trait = dict(zip(state.scales, explanations, strict=True))
-    offered = {t: str(e.mark) for t, e in by_trait.items() if e.result.source == "model"}
-    return visit.page(
+def _page(context: Context, form: MarkForm) -> Response:
+    own = context.essay(form.number)
+    if not _knows(context.assessment, own):
+        context.caught_up(_SECONDS_TO_TAKE_IN_A_CHANGE)
+    if not (assessment := context.assessment) or not _knows(assessment, own):
+        return context.waiting("review")
+    explanations = assessment.explain(own.submitted.id)
+    if any(e.above or e.below or e.result.source == "model" for e in explanations.values()):
+        context.assignment.show([own.submitted.id])
+    results = {trait: each.result for trait, each in explanations.items()}
+    offered = {trait: str(r.mark) for trait, r in results.items() if r.source == "model"}
+    flags = own_flags(results.values())
+    return context.page(
         "review",
         form.status,
-        form=replace(form, marks=offered | dict(form.marks)),
+        form=replace(form, marks=offered | dict(form.marks), offered=offered),
         error=form.error,
-        essay=essay,
-        own=state.marks_of(essay),
-        explanations=by_trait,
-        flags=own_flags(each.result for each in explanations),
-        following=_following(visit, form.number),
-        likely_range=likely_range,
-        percent=percent,
-        reasons_limits=REASONS_LIMITS,
+        own=own,
+        explanations=explanations,
+        flags=flags,
+        doubtful=own.passages_count is not None or any(flag.code in DOUBTFUL for flag in flags),
+        highlights=_highlights(flags),
+        query=_from_list(context),
     )
+
+
+def _knows(assessment: Assessment | None, own: EssayRecord) -> bool:
+    """Just after an undo, for one, the model still knows the essay by the mark taken back."""
+    then = assessment.record.essays.get(own.submitted.id) if assessment else None
+    return then is not None and replace(then, shown=own.shown) == own
+
+
+def _highlights(flags: tuple[Flag, ...]) -> Mapping[str, list[Span]]:
+    spans: dict[str, list[Span]] = {}
+    for flag in flags:
+        spans.setdefault("urgent" if flag.code == "welfare" else "flagged", []).extend(flag.spans)
+    return spans

@@ -6,84 +6,89 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from anchormark.errors import AnchormarkError
-from anchormark.essays.reading import Columns
-from anchormark.marks.advice import FEWEST_MARKS
+from anchormark.web import earlier_form
+from anchormark.web.columns_form import can_read_again, ticked, wanted_source
+from anchormark.web.context import Context, InAssignment
+from anchormark.web.posted import Form
 from anchormark.web.setup_form import SetupForm
-from anchormark.web.uploads import read_upload
-from anchormark.web.visit import Form, InAssignment, Posted, Visit
+from anchormark.web.uploads import Source, read_upload, source_of
 
 router = APIRouter()
 
 
 @router.get("/setup")
-def show(visit: InAssignment) -> Response:
-    return _page(visit, SetupForm.opened(visit.state))
+def show(context: InAssignment) -> Response:
+    return _page(context, SetupForm.opened(context.state.record))
 
 
 @router.post("/setup")
-def save(visit: InAssignment, posted: Form) -> Response:
-    form, workspace = SetupForm.sent(posted), visit.site.workspace
+def save(context: InAssignment, posted: Form) -> Response:
+    form, before = SetupForm.sent(posted), context.state.record
+    uses = {key: posted.text(f"earlier-{key}") for key in earlier_form.offers(context)}
     try:
-        _read_again(visit, posted)
-        source = visit.state.source
-        if posted.text("action") == "read" or source.problem:
-            scale_untouched = not (form.worst or form.best or form.grades)
-            if scale_untouched:
-                seen = SetupForm.opened(visit.state)
-                scale = {name: getattr(seen, name) for name in ("kind", "worst", "best", "step")}
-                form = replace(form, grades=seen.grades, **scale)
-            return _page(visit, form, reread=True)
-        setup = form.setup(source.collection)
-        offered = _earlier(visit)
-        related = tuple(key for key in setup.related if key in offered)
-        workspace.configure(visit.assignment, source, replace(setup, related=related))
+        if wanted := wanted_source(source_of(context.assignment), before, posted):
+            context = _read_again(context, wanted)
+            form = _after_reading(form, SetupForm.opened(before), context)
+        if posted.text("action") == "read" or source_of(context.assignment).problem:
+            return _page(context, form, uses, reread=True)
+        setup, earlier = (
+            form.applied_to(context.state.setup),
+            [*earlier_form.chosen(context, posted)],
+        )
+        if setup != context.state.setup or earlier:
+            context.assignment.add(setup, *earlier)
     except AnchormarkError as error:
-        return _page(visit, form, str(error))
-    visit.learner.wake()
-    return visit.go_to("mark")
+        return _page(context, form, uses, str(error))
+    return context.go_to("mark")
 
 
-def _read_again(visit: Visit, posted: Posted) -> None:
-    """Read the files with the form's columns, if those are not the ones already used."""
-    state = visit.state
-    source = state.source
-    if not posted.text("has_columns"):
-        return
-    id_, text, sheet = (posted.text(name) or None for name in ("id", "text", "sheet"))
-    wanted = Columns(id_, text, tuple(posted.texts("marks")), None, sheet)
-    if not source.problem and wanted == replace(source.columns, marks=_ticked(visit)):
-        return
-    # Where nothing could be read, no column was offered as ticked, so none was unticked.
-    take_marks = bool(wanted.marks or source.problem)
-    source = read_upload(visit.assignment.folder, wanted, take_marks)
-    source = replace(source, sheets=source.sheets or state.source.sheets)
-    visit.site.workspace.configure(visit.assignment, source, replace(state.setup, confirmed=False))
+def _read_again(context: Context, wanted: Source) -> Context:
+    record, folder = context.state.record, context.assignment.folder
+    if not can_read_again(record):
+        raise AnchormarkError("The columns cannot be changed once marking has begun.")
+    drafts = {own.submitted.text: context.drafts.of(id) for id, own in record.essays.items()}
+    assignment = context.site.workspace.start(folder, *read_upload(folder, wanted), record.setup)
+    if record.earlier:
+        assignment.add(*record.earlier.values())
+    context = Context(context.site, assignment, context.query)
+    for id, own in assignment.record.essays.items():
+        context.drafts.keep(id, drafts.get(own.submitted.text))
+    context.drafts.write()
+    return context
 
 
-def _ticked(visit: Visit) -> tuple[str, ...]:
-    source = visit.state.source
-    return source.columns.marks or source.collection.mark_columns
+def _after_reading(form: SetupForm, before: SetupForm, context: Context) -> SetupForm:
+    """What the old columns suggested gives way to what the new ones do. What she typed stays."""
+    now = SetupForm.opened(context.state.record)
+    if (form.worst, form.best, form.grades) == (before.worst, before.best, before.grades) and (
+        now.best or now.grades
+    ):
+        scale = {name: getattr(now, name) for name in ("kind", "worst", "best", "step", "grades")}
+        form = replace(form, **scale)
+    from_file = set(source_of(context.assignment).headers)
+    typed = [line for line in form.traits.splitlines() if line not in from_file]
+    named = {line.partition("=")[0].strip() for line in typed}
+    new = [line for line in now.traits.splitlines() if line.partition("=")[0].strip() not in named]
+    return replace(form, traits="\n".join([*new, *typed]))
 
 
-def _earlier(visit: Visit) -> dict[str, tuple[str, int]]:
-    """The title and number of marks of each assignment that could be learnt from."""
-    return {
-        other.key: (other.state.setup.title, len(other.state.marked))
-        for other, _ in visit.site.workspace.assignments()
-        if other is not visit.assignment
-        and other.state.setup.confirmed
-        and (len(other.state.marked) >= FEWEST_MARKS or other.key in visit.state.setup.related)
-    }
-
-
-def _page(visit: Visit, form: SetupForm, error: str = "", reread: bool = False) -> Response:
-    status = 400 if error else 200
-    return visit.page(
+def _page(
+    context: Context,
+    form: SetupForm,
+    uses: dict[str, str] | None = None,
+    error: str = "",
+    reread: bool = False,
+) -> Response:
+    source, record = source_of(context.assignment), context.state.record
+    return context.page(
         "setup",
-        status,
+        400 if error else 200,
         form=form,
         error=error,
         reread=reread,
-        ticked=_ticked(visit),
-        earlier=_earlier(visit),
+        source=source,
+        ticked=ticked(source, record),
+        can_read_again=can_read_again(record),
+        offers=earlier_form.offers(context),
+        uses=uses or {},
     )

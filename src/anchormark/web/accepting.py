@@ -1,0 +1,24 @@
+"""Accepting the model's marks all at once."""
+
+import hashlib
+
+from anchormark.assignment.assessment import Assessment
+from anchormark.assignment.observations import Marking
+from anchormark.assignment.record import Record
+from anchormark.assignment.worklist import to_review
+
+
+def acceptable(assessment: Assessment, now: Record) -> list[Marking]:
+    """An essay that is flagged or skipped is left for her to read."""
+    return [
+        Marking(item.id, trait, str(result.mark), "accepted")
+        for item in to_review(assessment, now)
+        if not item.needs_person
+        for trait, result in assessment.results_of(item.id).items()
+        if result.source == "model" and trait not in now.essays[item.id].marks
+    ]
+
+
+def fingerprint(markings: list[Marking]) -> str:
+    """Shows whether the marks that would be accepted are still those that her page had."""
+    return hashlib.sha256(ascii(sorted(map(repr, markings))).encode()).hexdigest()

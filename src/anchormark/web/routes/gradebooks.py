@@ -1,0 +1,105 @@
+"""Filling in an LMS's gradebook. Her answers about it are remembered."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from fastapi import APIRouter, HTTPException
+from starlette.responses import Response
+
+from anchormark.assignment.assessment import Assessment
+from anchormark.errors import AnchormarkError
+from anchormark.essays.reading import UnclearColumnError
+from anchormark.outputs.gradebook import GradebookReport, check_gradebook, fill_gradebook
+from anchormark.outputs.grades import parse_grade_map
+from anchormark.web.context import Context, OnceSetUp
+from anchormark.web.downloads import download, scratch
+from anchormark.web.posted import Form
+from anchormark.web.remedies import with_remedy
+from anchormark.web.uploads import keep
+
+router = APIRouter()
+_GRADEBOOK = "gradebook"
+
+
+@dataclass(frozen=True)
+class Answers:
+    trait: str = ""
+    column: str = ""
+    id_column: str = ""
+    grade_map: str = ""
+
+
+@router.post("/gradebook")
+def add_gradebook(context: OnceSetUp, posted: Form) -> Response:
+    if len(files := posted.files()) != 1:
+        raise AnchormarkError("Choose one gradebook file.")
+    kept = context.assignment.folder / _GRADEBOOK
+    with scratch(context) as folder:
+        keep(files, folder / _GRADEBOOK)
+        shutil.rmtree(kept, ignore_errors=True)
+        (folder / _GRADEBOOK).rename(kept)
+    return context.go_to("gradebook")
+
+
+@router.post("/gradebook/answers")
+def answer(context: OnceSetUp, posted: Form) -> Response:
+    typed = (posted.text(name) for name in ("trait", "column", "id_column", "grade_map"))
+    context.assignment.note(_GRADEBOOK, Answers(*typed))
+    return context.go_to("gradebook")
+
+
+@router.get("/gradebook")
+def check(context: OnceSetUp) -> Response:
+    original, report, refusal = _original(context), None, None
+    try:
+        if original:
+            with scratch(context) as folder:
+                report = _fill(context, original, folder, context.assignment.follower.final())
+    except AnchormarkError as error:
+        refusal = error
+    context.caught_up(0)
+    return context.page(
+        "gradebook",
+        400 if refusal else 200,
+        original=original,
+        answers=_answers(context),
+        report=report,
+        error=with_remedy(refusal) if refusal else "",
+        asks=refusal.setting if refusal else "",
+        candidates=refusal.candidates if isinstance(refusal, UnclearColumnError) else (),
+    )
+
+
+@router.get("/gradebook/filled")
+def filled_gradebook(context: OnceSetUp) -> Response:
+    if not (original := _original(context)):
+        raise HTTPException(404)
+    with scratch(context) as folder:
+        # A gradebook that is refused must not give the marks out.
+        _fill(context, original, folder, context.assignment.follower.final())
+        report = _fill(context, original, folder, context.assignment.give_out())
+        return download(report.output, f"{original.stem} filled{report.output.suffix}")
+
+
+def _original(context: Context) -> Path | None:
+    return next((context.assignment.folder / _GRADEBOOK).glob("*"), None)
+
+
+def _answers(context: Context) -> Answers:
+    return msgspec.convert(context.assignment.notes.get(_GRADEBOOK, {}), Answers)
+
+
+def _fill(context: Context, original: Path, folder: Path, marks: Assessment) -> GradebookReport:
+    scales, answers = context.state.scales, _answers(context)
+    trait = answers.trait if answers.trait in scales else next(iter(scales))
+    gradebook = check_gradebook(
+        original,
+        folder / "filled.csv",
+        scales[trait],
+        answers.column or None,
+        parse_grade_map(answers.grade_map) if answers.grade_map else None,
+        answers.id_column or None,
+    )
+    return fill_gradebook(gradebook, marks.collection, marks.results[trait])
