@@ -77,6 +77,7 @@ class Context:
             "follower": self.assignment.follower,
             "busy": self.busy,
             "queue": self.queue,
+            "drafted": self._drafted(),
             "undone": next((after_undoing(step, state) for step in steps), ""),
         }
         response = self.site.page(template, status, **shared | values)
@@ -90,6 +91,11 @@ class Context:
 
     def go_to(self, path: str) -> Response:
         return RedirectResponse(f"{self.base}/{path}", 303)
+
+    def _drafted(self) -> list[str]:
+        """The traits on which the model's marks are to be called drafts."""
+        standards = self.assessment.standards() if self.assessment else {}
+        return [trait for trait, standard in standards.items() if standard and standard.draft]
 
     def _look_at_the_model(self) -> bool:
         """Once for a page, so that all its parts agree. Says whether it has every step."""

@@ -7,8 +7,8 @@ from anchormark import __version__
 from anchormark.assignment.observations import PLAIN_TRAIT
 from anchormark.essays.collection import Essay
 from anchormark.essays.header_names import person_in
-from anchormark.marks.advice import FEWEST_MARKS, USUAL_MARKS, advice
-from anchormark.marks.agreement import LEAST_AGREEMENT, Agreement
+from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at
+from anchormark.marks.agreement import LEAST_AGREEMENT, LEAST_TRUSTED, Agreement
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
 from anchormark.review import welfare
 from anchormark.scoring.obstacles import TooFewMarksError
@@ -31,7 +31,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _strength(agreement: Agreement) -> str:
-    if not agreement.trusted:
+    if agreement.qwk < LEAST_TRUSTED:
         return "weak"
     return "good" if agreement.qwk >= LEAST_AGREEMENT else "fair"
 
@@ -50,11 +50,11 @@ _TEMPLATES.globals |= {
     "advice": advice,
     "fewest_marks": FEWEST_MARKS,
     "last_action": last_action,
+    "marks_to_aim_at": marks_to_aim_at,
     "most_bytes": MOST_BYTES,
     "most_essays": MOST_ESSAYS,
     "reasons_limits": REASONS_LIMITS,
     "static": STATIC,
-    "usual_marks": USUAL_MARKS,
     "welfare_limits": welfare.LIMITS,
 }
 _TEMPLATES.filters |= {

@@ -15,7 +15,6 @@ from anchormark.web.context import Context, OnceSetUp
 from anchormark.web.posted import Form
 
 router = APIRouter()
-_SERIES = {"Marked by the model": ("model",), "Marked by you": ("marker", "override")}
 # An essay counts as held if any trait is, and as the marker's only if every trait is.
 _SOURCES = ["absent", "held", "model", "override", "marker"]
 
@@ -88,9 +87,11 @@ def _by_name(context: Context, assessment: Assessment) -> dict[str, Change]:
 
 
 def _chart(assessment: Assessment, trait: str, scale: Scale) -> Chart | None:
-    results = assessment.results[trait]
+    results, standard = assessment.results[trait], assessment.standards()[trait]
+    verb = "Drafted" if standard and standard.draft else "Marked"
+    series = {f"{verb} by the model": ("model",), "Marked by you": ("marker", "override")}
     positions = {
         name: [scale.position(r.mark) or 0 for r in results if r.source in sources]
-        for name, sources in _SERIES.items()
+        for name, sources in series.items()
     }
     return mark_bars(scale, positions) if any(positions.values()) else None
