@@ -69,7 +69,7 @@ def _in_this_process(table, scale, prompt, *traits):
             table, anchormark.Columns(marks=traits, prompt=prompt or None)
         )
         assessment = anchormark.assess(essays, scale=scale)
-        results = assessment.results
+        _ = assessment.results
     with seconds.on("fit"):
         scorer = anchormark.fit(essays, scale=scale)
     with seconds.on("explain"):
@@ -85,7 +85,7 @@ def _in_this_process(table, scale, prompt, *traits):
     with seconds.on("class report"):
         from anchormark.outputs.class_report import class_report
 
-        class_report(essays, scorer, results)
+        class_report(essays, scorer)
     return seconds
 
 

@@ -3,10 +3,12 @@ from dataclasses import replace
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from anchormark import example, fit, read_essays
+from anchormark import assess, example, fit, read_essays
+from anchormark.assignment.observations import Checked, Marking
 from anchormark.cli import main
 from anchormark.essays.in_memory import collection_of
-from anchormark.outputs.class_report import class_report
+from anchormark.feedback.class_feedback import ClassFeedback
+from anchormark.outputs.class_report import class_report, report_of
 
 MARKUP = '<script>alert(1)</script><img src="x" onerror="alert(2)">'
 CRY = "I want to kill myself."
@@ -32,16 +34,36 @@ def page(collection):
 
 
 def test_a_students_page_has_their_essay_and_nothing_of_anyone_else(collection, page):
-    sheets = page.css(".student")
-    for essay, sheet in zip(collection.essays, sheets, strict=True):
-        shown = sheet.text()
-        assert essay.id in shown and essay.text in shown
-        rest = shown.replace(essay.text, "")
+    essays = {essay.id: essay for essay in collection.essays}
+    sheets = {sheet.css_first(".name").text(): sheet for sheet in page.css(".student")}
+    assert len(sheets) > 30 and sheets.keys().isdisjoint({"pupil-cry", "pupil-011"})
+    for id, sheet in sheets.items():
+        written = sheet.css(".writing")
+        assert " ".join(each.text() for each in written).split() == essays[id].text.split()
+        for each in written:
+            each.decompose()
         for other in collection.essays:
-            assert other is essay or other.id not in sheet.html
-            assert not other.text or other.text[:60] not in rest
-        assert "at risk" not in rest and "wording is the same" not in rest
-    assert sum("Just above it is an essay marked" in sheet.text() for sheet in sheets) > 25
+            assert other.id == id or other.id not in sheet.html
+            assert not other.text or other.text[:60] not in sheet.text()
+        assert "wording is the same" not in sheet.text() and "%" not in sheet.text()
+    assert page.css_first("#why").text().count("Just above it is essay pupil-") > 25
+
+
+def test_it_names_students_and_drops_what_a_person_has_settled(collection):
+    named = (replace(e, cells={"Name": f"Child {at}"}) for at, e in enumerate(collection.essays))
+    assessment = assess(replace(collection, essays=tuple(named)), scale="1:6", method="length")
+
+    def waiting(*observations):
+        feedback = ClassFeedback(assessment.of(assessment.record.add(*observations)))
+        return LexborHTMLParser(report_of(feedback)).css_first("#review").text()
+
+    assert "Child 10 (pupil-011)" in waiting() and "pupil-cry" in waiting()
+    settled = (
+        Marking("pupil-011", "mark", "1", "accepted"),
+        Marking("pupil-cry", "mark", "2", "accepted"),
+    )
+    assert "pupil-011" not in waiting(*settled) and "pupil-cry" in waiting(*settled)
+    assert "pupil-cry" not in waiting(*settled, Checked("pupil-cry", ("welfare", "near-copy")))
 
 
 def test_the_review_list_starts_with_a_cry_for_help_and_admits_its_misses(page):
@@ -54,7 +76,7 @@ def test_the_review_list_starts_with_a_cry_for_help_and_admits_its_misses(page):
 
 def test_a_held_essay_has_its_reason_and_no_mark(page):
     shown = page.css_first("#essay-11").text()
-    assert "No mark yet" in shown and "There is no text to mark" in shown
+    assert "no student’s page" in shown and "There is no text to mark" in shown
     assert "Just above" not in shown
 
 
@@ -77,8 +99,12 @@ def test_prompts_and_traits_each_get_their_own_part():
     traits = {"ideas": marks * 2, "style": marks + [None] * len(essays)}
     both = collection_of(texts, traits, prompts)
     page = LexborHTMLParser(class_report(both, fit(both, method="length")))
-    assert [h.text() for h in page.css(".marker h3")] == ["a, ideas", "a, style", "b, ideas"]
-    assert len(page.css(".student .trait")) == 2 * len(texts)
+    assert [h.text() for h in page.css_first(".marker").css("h3")] == [
+        "a, ideas",
+        "a, style",
+        "b, ideas",
+    ]
+    assert len(page.css(".one-essay")) == len(texts)
 
 
 def test_score_writes_the_report_and_refuses_a_bad_name_before_any_work(tmp_path, capsys):
@@ -87,4 +113,4 @@ def test_score_writes_the_report_and_refuses_a_bad_name_before_any_work(tmp_path
     assert main([*command, "--report", str(marks)]) == 1
     assert ".html" in capsys.readouterr().err and not marks.exists()
     assert main([*command, "--report", str(report)]) == 0
-    assert len(LexborHTMLParser(report.read_text(encoding="utf-8")).css(".student")) == 40
+    assert len(LexborHTMLParser(report.read_text(encoding="utf-8")).css(".one-essay")) == 40

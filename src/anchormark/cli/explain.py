@@ -1,5 +1,5 @@
-"""Say why an essay has its mark: the marked essays just above and below it, and the measurable
-things that most separate it from the next mark up."""
+"""Say why an essay has its mark: the marked essays just above and below it, and what moved the
+model's estimate."""
 
 from argparse import ArgumentParser, Namespace
 from difflib import get_close_matches
@@ -29,24 +29,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-
-    from anchormark.outputs.explanation_text import REASONS_LIMITS, explanation_lines
+    from anchormark.feedback.class_feedback import ClassFeedback
+    from anchormark.outputs.explanation_text import REASONS_LIMITS, explanation_lines, total_line
 
     assessment = assessment_from(arguments)
     essay = _find(assessment.collection, arguments.essay)
     explained = assessment.explain(essay.id)
-    lines = []
+    label, lines = ClassFeedback(assessment).label, []
+    if (rubric := assessment.record.setup.rubric) and (total := assessment.total_of(essay.id)):
+        lines += [total_line(rubric, total), ""]
     for trait, explanation in explained.items():
-        lines += [f"Essay {essay.id}" + f", {trait}" * (len(explained) > 1)]
-        lines += [*explanation_lines(explanation), ""]
+        lines += [f"Essay {label(essay.id)}" + f", {trait}" * (len(explained) > 1)]
+        lines += [*explanation_lines(explanation, label), ""]
     has_reasons = any(own.reasons or own.strengths for own in explained.values())
     say([*lines, REASONS_LIMITS] if has_reasons else lines[:-1])
 
 
 def _find(collection: "Collection", name: str) -> "Essay":
+    from anchormark.essays.header_names import person_in
+
     essays, folded = collection.essays, name.strip().casefold()
     found = [essay for essay in essays if essay.id == name] or [
-        essay for essay in essays if folded in map(str.casefold, (essay.id, *essay.aliases))
+        essay
+        for essay in essays
+        if folded in map(str.casefold, (essay.id, person_in(essay.cells), *essay.aliases))
     ]
     if len(found) == 1:
         return found[0]

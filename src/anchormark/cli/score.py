@@ -95,9 +95,7 @@ def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "ClassFeedba
         remedy = "To take them all, add --accept-changes. To take one, delete its mark in"
         say([*describe_changes(assessment), f"{remedy} {arguments.keep}."])
     if arguments.report:
-        write_class_report(
-            arguments.report, assessment.collection, assessment.scorer, assessment.results
-        )
+        write_class_report(arguments.report, feedback)
         say([f"Wrote {arguments.report}."])
     if arguments.feedback:
         hand_back(arguments.feedback, feedback)

@@ -14,9 +14,9 @@ from anchormark.feedback.remarks import Remarks
 from anchormark.feedback.words import languages
 from anchormark.marks.result import own_flags
 
-ABSENT = "as they are absent"
-HELD = "as a person has yet to mark them"
-UNSEEN = "until a person has seen their welfare flag"
+ABSENT = "for an absent student"
+HELD = "while the essay is held"
+UNSEEN = "until a person has seen the welfare flag"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,9 @@ class ClassFeedback:
         return person_in(self.essays[id].cells) or id
 
     def label(self, id: str) -> str:
-        return label(self.essays[id])
+        """For the teacher. The essay may be of an earlier class, or known only by its id."""
+        essay = self.assessment.essay(id)
+        return label(essay) if essay else id
 
     def text(self, id: str) -> Text:
         essay, scorer = self.essays[id], self.assessment.scorer
@@ -76,7 +78,8 @@ class ClassFeedback:
         said = {}
         for id, page in self.pages.items():
             original = self.essays[id].original
-            lines = [page.comment, *(each.comment for each in (*page.traits, *page.to_add))]
+            lines = [page.comment, *(each.comment for each in page.traits)]
+            lines += [point.comment for point in page.to_add]
             lines += [f"“{original[slice(*note.span)]}”: {note.text}" for note in page.notes]
             if text := "\n".join(filter(None, lines)):
                 said[id] = text

@@ -1,13 +1,21 @@
-"""The class report: the distribution, the review list and a printable page for each essay."""
+"""The class report: what to look at, the class at a glance, why each mark, and the pages."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from anchormark.assignment.assessing import assess
+from anchormark.assignment.from_files import traits_of, uploaded
+from anchormark.assignment.observations import Setup
+from anchormark.assignment.record import Record
+from anchormark.assignment.worklist import Item, to_review
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.flag import Flag
+from anchormark.feedback.class_feedback import ClassFeedback
+from anchormark.feedback.glance import Glance
+from anchormark.feedback.words import words_in
 from anchormark.marks.explanation import Explanation
 from anchormark.marks.result import Result, own_flags
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, sections
@@ -15,98 +23,75 @@ from anchormark.outputs.html import render, write_text
 from anchormark.outputs.plots import Chart, mark_bars
 from anchormark.outputs.summary import describe_scorer
 from anchormark.review import welfare
-from anchormark.review.class_review import REVIEW_OF, Results
 from anchormark.scoring.scorer import Scorer
 
 _SHARE_WORTH_A_LOOK = 0.2
-# These flags' messages speak to the marker, and may name a file.
-_TO_STUDENT = {
-    "unreadable": "The file could not be read, or it is unclear which file to mark",
-    "beyond-marks": "It lies beyond the essays that were marked, so the model cannot place it",
-}
 
 
 @dataclass(frozen=True)
 class _Row:
     number: int
     essay: Essay
-    explanations: dict[str, Explanation]
-
-    @property
-    def name(self) -> str:
-        """An LMS's id means nothing to a reader, so the first alias goes with it."""
-        essay = self.essay
-        return f"{essay.aliases[0]} ({essay.id})" if essay.lms and essay.aliases else essay.id
-
-    @property
-    def results(self) -> list[Result]:
-        return [explanation.result for explanation in self.explanations.values()]
+    results: Mapping[str, Result]
+    total: Result | None
+    explanations: Mapping[str, Explanation]
 
     @property
     def flags(self) -> tuple[Flag, ...]:
-        return own_flags(self.results)
-
-    @property
-    def urgent(self) -> bool:
-        return any(flag.code == "welfare" for flag in self.flags)
-
-    @property
-    def why_review(self) -> str:
-        said = " ".join(f"{flag.message}." for flag in self.flags)
-        return said or "The model is less sure of this mark than of most."
-
-    @property
-    def student_notes(self) -> list[str]:
-        """Nothing from the pass across the class: it is private, and may name another student."""
-        return [_TO_STUDENT.get(f.code, f.message) for f in self.flags if f.code not in REVIEW_OF]
-
-    @property
-    def has_reasons(self) -> bool:
-        return any(each.reasons or each.strengths for each in self.explanations.values())
+        return own_flags(self.results.values())
 
 
-def class_report(collection: Collection, scorer: Scorer, results: Results | None = None) -> str:
-    """One self-contained HTML page. `results` are `scorer.review`'s, which is run if absent."""
-    results = results or scorer.review(collection)
-    explained = scorer.explain_all(collection, results)
-    rows = [
-        _Row(at + 1, essay, {trait: own[at] for trait, own in explained.items()})
-        for at, essay in enumerate(collection.essays)
-    ]
+def class_report(collection: Collection, scorer: Scorer) -> str:
+    """One self-contained HTML page, for essays that `scorer` marks."""
+    traits = tuple(scorer.traits) if len(scorer.traits) > 1 else traits_of(collection)
+    record = Record().add(Setup(traits=traits), *uploaded(collection))
+    return report_of(ClassFeedback(assess(record, model=scorer)))
+
+
+def report_of(feedback: ClassFeedback) -> str:
+    assessment = feedback.assessment
+    scorer, results = assessment.scorer, assessment.results
+    explained = scorer.explain_all(assessment.collection, results)
+    rows = {
+        id: _Row(
+            at + 1,
+            essay,
+            assessment.results_of(id),
+            assessment.total_of(id),
+            {trait: own[at] for trait, own in explained.items()},
+        )
+        for at, (id, essay) in enumerate(feedback.essays.items())
+    }
     return render(
         "class_report.html",
-        name=collection.name,
+        name=assessment.record.setup.title or assessment.collection.name,
+        feedback=feedback,
+        rubric=assessment.record.setup.rubric,
         traits=list(results),
         rows=rows,
-        sources=Counter(result.source for row in rows for result in row.results),
+        sources=Counter(result.source for own in results.values() for result in own),
         summary=list(describe_scorer(scorer)),
-        to_review=_to_review(rows),
-        distributions=list(_distributions(rows, scorer)),
+        to_review=_most_pressing(to_review(assessment, assessment.record)),
+        distributions=list(_distributions([*rows.values()], scorer)),
+        glance=Glance.of(feedback),
         welfare_limits=welfare.LIMITS,
         reasons_limits=REASONS_LIMITS,
         sections=sections,
         origin=_origin,
-        student_origin=_student_origin,
+        words=words_in,
     )
 
 
-def write_class_report(
-    path: Path, collection: Collection, scorer: Scorer, results: Results | None = None
-) -> None:
-    """Write `class_report`, readable only by its owner."""
-    write_text(path, class_report(collection, scorer, results))
+def write_class_report(path: Path, feedback: ClassFeedback) -> None:
+    """Readable only by its owner."""
+    write_text(path, report_of(feedback))
 
 
-def _to_review(rows: Sequence[_Row]) -> list[_Row]:
-    """Every flagged essay, and the fifth of the model's other marks most worth a second look."""
-    ranked = sorted(rows, key=lambda row: -max(result.review for result in row.results))
-    others = [
-        row.number
-        for row in ranked
-        if not row.flags and any(result.source == "model" for result in row.results)
-    ]
-    unsure = set(others[: math.ceil(len(others) * _SHARE_WORTH_A_LOOK)])
-    return [row for row in ranked if row.flags or row.number in unsure]
+def _most_pressing(items: Sequence[Item]) -> list[Item]:
+    """All that need a person, and the fifth of the other marks most worth a second look."""
+    others = [item for item in items if not item.needs_person]
+    unsure = others[: math.ceil(len(others) * _SHARE_WORTH_A_LOOK)]
+    return [item for item in items if item.needs_person] + unsure
 
 
 def _distributions(rows: Sequence[_Row], scorer: Scorer) -> Iterator[tuple[str, Chart]]:
@@ -119,12 +104,12 @@ def _distributions(rows: Sequence[_Row], scorer: Scorer) -> Iterator[tuple[str, 
             continue
         series: dict[str, list[float]] = {"marker": [], "model": []}
         for row in by_prompt[standard.prompt]:
-            result = row.explanations[standard.trait].result
+            result = row.results[standard.trait]
             position = scale.position(result.mark, between_steps=True)
             if position is None and isinstance(result.mark, int | float):
                 position = scale.position_of_value(result.mark)  # Past an inferred scale's end.
             if position is not None:
-                series[result.source].append(position)
+                series["model" if result.source == "model" else "marker"].append(position)
         title = ", ".join(
             filter(None, [standard.prompt, standard.trait * (len(scorer.traits) > 1)])
         )
@@ -133,18 +118,6 @@ def _distributions(rows: Sequence[_Row], scorer: Scorer) -> Iterator[tuple[str, 
 
 
 def _origin(result: Result) -> str:
-    if result.source == "marker":
-        return "yours"
+    if result.source != "model":
+        return "yours" if result.source == "marker" else result.source
     return "model" if result.low == result.high else f"model, {likely_range(result)}"
-
-
-def _student_origin(result: Result) -> str:
-    if result.source == "held":
-        return "A person needs to read this essay before it has a mark."
-    if result.source == "marker":
-        return "Your marker gave this mark."
-    return (
-        "A computer model gave this mark by comparing the essay with ones that your marker "
-        f"marked. Their own mark would most likely be {likely_range(result)}. You may ask them to "
-        "check it."
-    )

@@ -1,10 +1,13 @@
-"""An explanation in plain words, for the terminal and for a student's page."""
+"""An explanation in plain words, for the marker."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from anchormark.essays.rubric import Rubric
 from anchormark.marks.explanation import Explanation
 from anchormark.marks.result import Result
 
+Label = Callable[[str], str]
+"""Gives what the marker calls the essay with an id."""
 REASONS_LIMITS = (
     "These points are measurements that move with the model's marks on this prompt. They are "
     "signs of stronger writing, not a recipe, and say nothing of whether the ideas are sound."
@@ -22,37 +25,46 @@ def percent(probability: float) -> str:
     return "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def sections(explanation: Explanation, named: bool) -> list[tuple[str, list[str]]]:
-    """Headings with their lines. Unless `named`, no other essay's id is in them."""
+def sections(explanation: Explanation, label: Label) -> list[tuple[str, list[str]]]:
+    """Headings with their lines."""
     parts = [
-        ("Beside the marked essays", list(_neighbours(explanation, named))),
+        ("Beside the marked essays", list(_neighbours(explanation, label))),
         ("What raised the estimate", [reason.message for reason in explanation.strengths]),
         ("What held it down", [reason.message for reason in explanation.reasons]),
     ]
     return [(heading, lines) for heading, lines in parts if lines]
 
 
-def _neighbours(explanation: Explanation, named: bool) -> Iterator[str]:
+def _neighbours(explanation: Explanation, label: Label) -> Iterator[str]:
     for side, other in (("above", explanation.above), ("below", explanation.below)):
         if other:
-            which = f"essay {other.id}," if named else "an essay"
             yield (
-                f"Just {side} it is {which} marked {other.mark}. The chance that this one is "
-                f"better is {percent(other.probability)}."
+                f"Just {side} it is essay {label(other.id)}, marked {other.mark}. The chance "
+                f"that this one is better is {percent(other.probability)}."
             )
 
 
-def explanation_lines(explanation: Explanation) -> Iterator[str]:
-    """The whole explanation, for the marker."""
+def explanation_lines(explanation: Explanation, label: Label) -> Iterator[str]:
+    """For the terminal."""
     result = explanation.result
     if result.source == "held":
         yield "No mark: it is held for a person."
-    elif result.source == "marker":
+    elif result.source == "absent":
+        yield "No mark: the student is absent."
+    elif result.source != "model":
         yield f"Mark: {result.mark}, which you gave."
     else:
         yield f"Mark: {result.mark}, from the model (likely range: {likely_range(result)})."
     yield from (f"  {flag.message}." for flag in result.flags)
-    for heading, lines in sections(explanation, named=True):
+    for heading, lines in sections(explanation, label):
         yield from ("", f"{heading}:", *(f"  {line}" for line in lines))
     if result.source == "model" and explanation.next_mark is not None and not explanation.reasons:
         yield from ("", f"No measurement clearly separates it from {explanation.next_mark}.")
+
+
+def total_line(rubric: Rubric, total: Result) -> str:
+    if total.mark is None:
+        return "No total: not every criterion has a mark."
+    grade = f", grade {rubric.grade(total.mark)}" * bool(rubric.grades)
+    likely = f" (likely range: {likely_range(total)})" * (total.source == "model")
+    return f"Total: {total.mark} out of {rubric.most}{likely}{grade}."

@@ -39,7 +39,7 @@ class Written:
             lines.append(
                 f"Give {self.moodle} to Moodle's 'Upload multiple feedback files in a zip'."
             )
-        lines += [f"No page, {why}: {listed(who, most=20)}." for why, who in self.withheld.items()]
+        lines += [f"No page {why}: {listed(who, most=20)}." for why, who in self.withheld.items()]
         return "\n".join(lines)
 
 

@@ -1,0 +1,56 @@
+"""The class at a glance. Each line leads to the essays that it counts."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from anchormark.essays.rubric import Criterion
+from anchormark.feedback.class_feedback import ClassFeedback
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    detail: str
+    ids: tuple[str, ...]
+    comment: str = ""
+    """What is attached to it, and so reaches each of these students."""
+
+
+@dataclass(frozen=True)
+class Glance:
+    criteria: dict[str, list[Group]]
+    """Each criterion's levels, best first."""
+    grades: list[Group]
+
+    @classmethod
+    def of(cls, feedback: ClassFeedback) -> "Glance":
+        rubric = feedback.assessment.record.setup.rubric
+        criteria = rubric.criteria if rubric else ()
+        return cls({each.name: _levels(feedback, each) for each in criteria}, _grades(feedback))
+
+
+def _levels(feedback: ClassFeedback, criterion: Criterion) -> list[Group]:
+    ids = defaultdict(list)
+    for id, result in zip(
+        feedback.essays, feedback.assessment.results[criterion.name], strict=True
+    ):
+        ids[criterion.level_of(result.mark)].append(id)
+    comments = feedback.remarks.levels
+    return [
+        Group(
+            each.name, each.descriptor, (*ids[at],), comments.get((criterion.name, each.name), "")
+        )
+        for at, each in enumerate(criterion.levels)
+    ][::-1]
+
+
+def _grades(feedback: ClassFeedback) -> list[Group]:
+    rubric, totals = feedback.assessment.record.setup.rubric, feedback.assessment.totals
+    if not (rubric and rubric.grades and totals):
+        return []
+    ids: dict[str, list[str]] = {grade.name: [] for grade in rubric.grades[::-1]}
+    for id, total in zip(feedback.essays, totals, strict=True):
+        if grade := rubric.grade(total.mark):
+            ids.setdefault(grade, []).append(id)
+    details = {grade.name: f"From {grade.least:g}" for grade in rubric.grades}
+    return [Group(name, details.get(name, ""), tuple(own)) for name, own in ids.items()]
