@@ -54,6 +54,7 @@ def test_kaggle_layout(table):
     [
         (["id", "text", "score", "grade"], [1, PROSE, 4, 9], "mark", ("score", "grade")),
         (["id", "text", "mark", "mark"], [1, PROSE, 4, 9], "mark", ("mark", "mark (2)")),
+        (["id", "text", "grade", "Overall"], [1, PROSE, 9, 4], "mark", ("grade", "Overall")),
         (["id", "text", "rater1", "rater2"], [1, PROSE, 4, 3], "mark", ("rater1", "rater2")),
         (["id", "draft", "final", "mark"], [1, PROSE, PROSE, 4], "text", ("draft", "final")),
         (["id", "text", "essay", "mark"], [1, PROSE, PROSE, 4], "text", ("text", "essay")),
@@ -68,6 +69,66 @@ def test_unclear_columns_are_named_with_the_option(table, headers, cells, role, 
         read_essays(table(headers, cells))
     assert (caught.value.setting, caught.value.candidates) == (role, candidates)
     assert len(caught.value.headers) == len(headers)
+
+
+def test_the_school_year_is_never_taken_for_the_mark(table):
+    def rows(other):
+        return [["id", "text", "grade", other], *([at, PROSE, 8 + at % 3, at] for at in range(6))]
+
+    for other, candidates in [("Cohesion", ("grade", "Cohesion")), ("gender", ("grade",))]:
+        with pytest.raises(UnclearColumnError) as caught:
+            read_essays(table(*rows(other)))
+        assert caught.value.candidates == candidates
+        assert read_essays(table(*rows(other)), need_marks=False).mark_columns == ()
+    assert read_essays(table(*rows("age"))).mark_columns == ("grade",)
+
+
+def test_a_quizs_total_is_not_an_essays_mark(table):
+    canvas = ["name", "id", "7: Say why", "6.0", "8: Pick", "1.0", "n correct", "score"]
+    (essay,) = read_essays(table(canvas, ["Pat", 1, PROSE, 4, "b", 1, 1, 5])).essays
+    assert essay.marks == {"6.0": "4"}
+    for headers, cells in [
+        (
+            ["Name", "Time taken", "Grade/7.00", "Response 1", "Response 2"],
+            ["P", "1", 5, PROSE, "b"],
+        ),
+        (["Timestamp", "Name", "Score", QUESTION, "Which?"], ["1/2/26", "P", "5 / 7", PROSE, "b"]),
+    ]:
+        with pytest.raises(UnclearColumnError, match="total of several questions"):
+            read_essays(table(headers, cells))
+
+
+def test_a_quizs_zeros_are_asked_about(table):
+    rows = [["1/2/26", name, score, PROSE] for name, score in (("P", "4 / 6"), ("S", "0 / 6"))]
+    path = table(["Timestamp", "Name", "Score", QUESTION], *rows)
+    with pytest.raises(AnchormarkError) as caught:
+        read_essays(path)
+    assert caught.value.setting == "zeros"
+    for zeros, mark in (("marks", "0 / 6"), ("unmarked", "")):
+        assert read_essays(path, Columns(zeros=zeros)).essays[1].marks == {"Score": mark}
+    plain = table(["id", "text", "score"], *([at, PROSE, at % 3] for at in range(12)))
+    assert read_essays(plain).essays[0].marks == {"score": "0"}
+
+
+def test_an_output_has_no_essays(table):
+    with pytest.raises(UnclearColumnError, match="no column of essays"):
+        read_essays(table(["id", "mark", "source", "flags"], [1, 4, "marker", PROSE]))
+
+
+def test_namesakes_are_numbered_and_never_paired_by_guess(table, tmp_path):
+    path = table(["name", "text"], ["Ann Lee", PROSE], ["Sam", PROSE], ["Ann Lee", "Ants."])
+    ids = [essay.id for essay in read_essays(path, need_marks=False).essays]
+    assert ids == ["Ann Lee", "Sam", "Ann Lee (2)"]
+    (tmp_path / "marks.csv").write_text("name,mark\nAnn Lee,4\nSam,3\n")
+    with pytest.raises(AnchormarkError, match=r"fits 'Ann Lee' and 'Ann Lee \(2\)'"):
+        read_essays(path, marks_file=tmp_path / "marks.csv")
+
+
+def test_a_table_with_no_header_or_no_marks(table):
+    path = table(["a", PROSE, 3], ["b", PROSE, 4])
+    essays = read_essays(path, Columns(no_header=True)).essays
+    assert [(e.id, *e.marks.values()) for e in essays] == [("a", "3"), ("b", "4")]
+    assert read_essays(path, Columns(no_header=True, no_marks=True)).mark_columns == ()
 
 
 def test_named_columns(table):

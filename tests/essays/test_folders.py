@@ -152,6 +152,84 @@ def test_marks_join_by_id_file_or_name(read, table):
     assert collection.essays[0].where == "mine.csv, row 2"
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{first} {last} - Bees by Jo Müller.txt",
+        "Essay_{last}_{first}_9B.txt",
+        "{first}{last}essay2.txt",
+        "Submitted files/{first} {last}/Essay 1/Version 1/Essay.txt",
+        "Essay 1/{last}, {first}(u{first})/Submission attachment(s)/on {first}'s bees.txt",
+        "1234-5678 - {first} {last} - Mar 3, 2026 940 AM/bees.txt",
+        "{last}, {first}/Revision 1 - On time/bees.txt",
+        "Class 9B-{first} {last}_1{number}_assignsubmission_file_/a.txt",
+    ],
+)
+def test_students_are_found_in_any_path(read, layout):
+    pupils = ["Jo Mueller", "Ann Lee", "Ann Lee-Smith", "Sean OBrien", "soren berg", "Ana Nunez"]
+    files = {
+        layout.format(first=first, last=last, number=number): f"{BEES} {number}"
+        for number, (first, last) in enumerate(map(str.split, pupils))
+    }
+    table = (
+        'name,mark\nJo Müller,0\n"Lee, Ann",1\nAnn Lee-Smith,2\nSeán O\'Brien,3\nSøren Berg,4\n'
+        "Ana María Nuñez,5\nKim Nobody,6\n"
+    )
+    essays = read(files, table).essays
+    assert sorted((e.text[-1], e.marks["mark"]) for e in essays) == [(n, n) for n in "012345"]
+
+
+def test_a_path_that_could_be_two_students_is_asked_about(read, tmp_path):
+    files = {"Pat Lee and Sam Roe - bees.txt": BEES, "Kim Doe - ants.txt": ANTS, "Ada B.txt": BEES}
+    table = "name,mark\nPat Lee,1\nSam Roe,2\nKim Doe,3\nAda,4\n"
+    with pytest.raises(AnchormarkError, match="'Pat Lee' and row 3's 'Sam Roe' both fit"):
+        read(files, table)
+    source, both = next(tmp_path.glob("essays*")), "Pat Lee and Sam Roe - bees"
+    asked = read_essays(source, marks_file=tmp_path / "mine.csv", pairs={})
+    assert asked.pairing.unclear == {both: (2, 3)}
+    chosen = read_essays(source, marks_file=tmp_path / "mine.csv", pairs={both: 3})
+    assert marks(chosen) == {"Ada B": "", "Kim Doe - ants": "3", both: "2"}
+
+
+def test_two_files_with_one_students_name_are_their_versions(read):
+    files = {"Pat Lee - bees.txt": BEES, "Pat Lee - second go.txt": ANTS, "Sam Roe - x.txt": BEES}
+    pat, sam = read(files, "name\nPat Lee\nSam Roe\n").essays
+    assert ([version.text for version in pat.versions], pat.text) == ([BEES, ANTS], "")
+    assert (sam.cells["name"], sam.marks) == ("Sam Roe", {})
+
+
+def test_versions_and_an_lms_s_notes_in_students_folders(read):
+    collection = read(
+        {
+            "index.html": "<p>Pat, Sam</p>",
+            "Pat/Essay 1/Version 1/a.txt": BEES,
+            "Pat/Essay 1/Version 2/a.txt": ANTS,
+            "Sam/Essay 1/Version 1/index.html": BEES,
+            "Kim(k)/Kim(k)_submissionText.html": f"<p>{ANTS}</p>",
+            "Kim(k)/timestamp.txt": "2026",
+            "Kim(k)/comments.txt": BEES,
+            "Kim(k)/Feedback Attachment(s)/notes.txt": BEES,
+        }
+    )
+    assert texts(collection) == {"Kim(k)": ANTS, "Pat": "", "Sam": BEES}
+
+
+def test_canvas_names_with_underscores_give_way_to_real_names(read):
+    files = {"de_la_cruzana_LATE_12_900_a_1.txt": BEES, "samplesam_13_901_a.txt": ANTS}
+    ana, _ = read(files, "name,mark\nAna de la Cruz,3\n").essays
+    assert (ana.id, ana.cells["name"], ana.marks) == ("12", "Ana de la Cruz", {"mark": "3"})
+
+
+def test_an_essay_typed_into_blackboard(read):
+    receipt = "Name: Pat P (pat)\n\nSubmission Field:\n{}\n\nComments:\nSorry\n\nFiles:\n"
+    none = "There is no student submission text data for this assignment."
+    files = {
+        f"E_{who}_{STAMP}.txt": receipt.format(typed)
+        for who, typed in (("pat", f"<p>{BEES}</p>"), ("sam", none))
+    }
+    assert texts(read(files)) == {"pat": BEES, "sam": ""}
+
+
 def test_unmatched_are_listed_both_ways_and_columns_come_along(read):
     table = "id,name,set,mark\n7,Kim Nobody,x,2\n12,Sam Sample,y,0\n"
     collection = read({"007.txt": BEES, "12.txt": ANTS}, table, prompt="set")

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.reading import Columns, UnclearSheetError, read_essays
+from anchormark.files.delimited_writing import write_delimited
 from anchormark.files.tables import read_table
 
 LIBREOFFICE = Path(__file__).parent / "libreoffice"
@@ -110,6 +111,13 @@ def test_a_stray_byte_in_utf_8_spoils_no_essay(tmp_path):
 def test_tiny_tables_in_code_pages(tmp_path, encoding, words):
     path = saved(tmp_path, f"id\ttext\tmark\n1\t{words}\t3\n", "class.tsv", encoding)
     assert triples(path) == [("1", words, "3")]
+
+
+@pytest.mark.parametrize("cell", ["- Well put", "=1+1", "'=1", "'Tis so", "-3", "Zoë"])
+def test_what_is_written_for_excel_reads_back_the_same(tmp_path, cell):
+    write_delimited(path := tmp_path / "out.csv", [HEADERS, [cell] * 3])
+    assert [list(row.cells) for row in read_table(path, HEADERS).rows] == [[cell] * 3]
+    assert path.read_bytes().startswith(b"id" if cell.isascii() else b"\xef\xbb\xbfid")
 
 
 def test_text_that_is_called_xls(tmp_path):

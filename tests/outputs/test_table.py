@@ -20,7 +20,7 @@ def batch(id_, result=MARKED, **cells):
 
 
 def csv_rows(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.reader(file))
 
 

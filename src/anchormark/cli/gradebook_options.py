@@ -16,7 +16,13 @@ if TYPE_CHECKING:
     from anchormark.outputs.gradebook import Gradebook
     from anchormark.scoring.scorer import Scorer
 
-_NEED_A_GRADEBOOK = ("gradebook_column", "gradebook_id", "gradebook_output", "grade_map")
+_NEED_A_GRADEBOOK = (
+    "gradebook_column",
+    "gradebook_id",
+    "gradebook_output",
+    "grade_map",
+    "replace_grades",
+)
 
 
 def add_gradebook_options(parser: ArgumentParser) -> None:
@@ -46,6 +52,12 @@ def add_gradebook_options(parser: ArgumentParser) -> None:
         "--grade-map",
         metavar="MAP",
         help="each mark's grade, such as A=95,B=85,C=75 (default: its share of the maximum)",
+    )
+    group.add_argument(
+        "--replace-grades",
+        action="store_true",
+        default=None,
+        help="also write the grades that differ from those already in the gradebook",
     )
 
 
@@ -80,7 +92,7 @@ def gradebook_from(arguments: Namespace) -> "Gradebook | None":
     return check_gradebook(arguments.gradebook, output, scale, column, grade_map, id_column)
 
 
-def fill_in(gradebook: "Gradebook", feedback: "ClassFeedback") -> None:
+def fill_in(gradebook: "Gradebook", feedback: "ClassFeedback", replace_grades: bool) -> None:
     from anchormark.outputs.gradebook import fill_gradebook
 
     assessment = feedback.assessment
@@ -89,7 +101,12 @@ def fill_in(gradebook: "Gradebook", feedback: "ClassFeedback") -> None:
             [_scale_of(assessment.scorer), gradebook.conversion.scale], len(assessment.results)
         )
     results = assessment.totals or next(iter(assessment.results.values()))
-    say([str(fill_gradebook(gradebook, assessment.collection, results))])
+    collection = assessment.collection
+    replace = {essay.id for essay in collection.essays} if replace_grades else set()
+    report = fill_gradebook(gradebook, collection, results, replace)
+    say([str(report)])
+    if report.differences and not replace_grades:
+        say(["To write those too, add --replace-grades."])
 
 
 def _scale_of(scorer: "Scorer") -> "Scale | None":

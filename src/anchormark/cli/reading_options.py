@@ -42,6 +42,11 @@ def add_reading_options(parser: ArgumentParser) -> None:
         type=Path,
         help="a separate table of marks, joined to the essays by id, file name or student name",
     )
+    group.add_argument(
+        "--zeros",
+        choices=("marks", "unmarked"),
+        help="what a mark of 0 means, where a quiz gives it to essays that nobody has marked",
+    )
     group.add_argument("--sheet", metavar="NAME", help="the sheet to read, in a workbook")
 
 
@@ -61,6 +66,7 @@ def columns_from(arguments: Namespace) -> "Columns":
         arguments.marker,
         tuple(label.strip() for scale in scales for label in scale.rpartition("=")[2].split(",")),
         criteria=tuple(criteria),
+        zeros=arguments.zeros,
     )
 
 

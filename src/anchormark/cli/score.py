@@ -74,7 +74,7 @@ def run(arguments: Namespace) -> None:
     else:
         feedback = _score_class(arguments, earlier)
         if gradebook:
-            fill_in(gradebook, feedback)
+            fill_in(gradebook, feedback, arguments.replace_grades)
 
 
 def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "ClassFeedback":

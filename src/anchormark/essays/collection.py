@@ -47,6 +47,8 @@ class Essay:
     """Where markers are named, every mark that any of them gave. `marks` has the first."""
     passages_count: bool | None = None
     """Whether its doubtful passages count, if the marker has said."""
+    versions: tuple["Essay", ...] = ()
+    """One for each file, where it is held because its student handed in several."""
     _read: dict[object, Text] = field(default_factory=dict, compare=False, repr=False)
     """Copies of the essay share it, so that giving it a mark does not have it read again."""
 
@@ -69,6 +71,18 @@ class Essay:
 
 
 @dataclass(frozen=True)
+class Pairing:
+    """Whose each essay is, among the rows of a class list or a gradebook."""
+
+    students: Mapping[int, str]
+    """By row number."""
+    pairs: Mapping[str, int | None]
+    """By essay id, its student's row."""
+    unclear: Mapping[str, tuple[int, ...]]
+    """By essay id, the rows that it may belong to, where it was paired with none of them."""
+
+
+@dataclass(frozen=True)
 class Collection:
     name: str
     essays: tuple[Essay, ...]
@@ -77,6 +91,8 @@ class Collection:
     """What the summary should say of the reading, such as the columns that were taken."""
     numbered: bool = False
     """True if the ids are only row numbers, which mean nothing in another table."""
+    pairing: Pairing | None = None
+    """With the table of marks, if there was one."""
 
     def by_prompt(self) -> dict[str, list[Essay]]:
         """With the prompts in alphabetical order."""

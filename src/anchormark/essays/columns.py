@@ -10,14 +10,15 @@ from typing import Literal
 from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
 from anchormark.essays.earlier_output import output_columns
-from anchormark.essays.no_mark import read_mark
-from anchormark.essays.scale import read_number, tidy_mark
+from anchormark.essays.mark_recognition import (
+    MISSING_NUMBERS,
+    MarkCandidates,
+    are_numbers,
+    is_exponent,
+)
 from anchormark.files.rows import Row, Table, cell_text, listed, plain, quoted
 
 Role = Literal["id", "text", "mark", "prompt", "override", "marker"]
-_LETTER_GRADE = re.compile(r"[A-FU][12]?[+*-]?", re.IGNORECASE)
-_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d\d")
-_MISSING_NUMBERS = frozenset(["NA", "NaN", "nan", "NULL"])
 _PROSE_CHARACTERS = 60
 _HEADERS_LISTED = 30
 
@@ -39,6 +40,12 @@ class Columns:
     """Those of a stated scale. They are marks even if they read `EX` or `Absent`."""
     criteria: tuple[str, ...] = ()
     """A rubric's. Unless mark columns are named, those with these names are taken."""
+    zeros: Literal["marks", "unmarked"] | None = None
+    """What a mark of 0 means, where a quiz gives it to essays that nobody has marked."""
+    no_marks: bool = False
+    """Take no column as marks."""
+    no_header: bool = False
+    """The first row of the essays' table is an essay. Its columns are `column 1` and so on."""
 
 
 class UnclearColumnError(AnchormarkError):
@@ -63,8 +70,7 @@ class Recogniser:
 
     def __init__(self, table: Table, sample: Sequence[Row], columns: Columns) -> None:
         self.table = table
-        self.size = len(sample)
-        self.labels = columns.labels
+        self.sample, self.size, self.columns = sample, len(sample), columns
         self.outputs = output_columns(table, sample)
         self.notes: list[str] = []
         self.plain = [plain(re.sub(r" \(\d\)$", "", header)) for header in table.headers]
@@ -72,7 +78,7 @@ class Recogniser:
             [value for row in sample if (value := row.cells[at].strip())]
             for at in range(len(table.headers))
         ]
-        self._is_numeric = cache(self._holds_numbers)
+        self._is_numeric = cache(lambda at: are_numbers(self.values[at]))
         self.free = list(range(len(table.headers)))
         self.named: dict[Role, list[int]] = {}
         criteria = [name for name in columns.criteria if table.find(name) is not None]
@@ -87,13 +93,14 @@ class Recogniser:
         for role, headers in given.items():
             self.named[role] = [self._named(role, name) for name in headers if name is not None]
         self._mark_names = given["mark"]
+        self._text = self.named["text"][0] if self.named["text"] else None
         ours = {at for output in self.outputs.values() for at in output.beside.values()}
         self.free = [at for at in self.free if at not in ours]
 
     def text(self) -> int:
         if self.named["text"]:
             return self.named["text"][0]
-        worded = [at for at in self._called(names.TEXT) if not self._holds_numbers(at)]
+        worded = [at for at in self._called(names.TEXT) if not self._is_numeric(at)]
         prose = [at for at in self.free if self._holds_prose(at)]
         unnamed = [
             at
@@ -106,7 +113,8 @@ class Recogniser:
         self._check_has_header(found)
         if not found:
             raise self._missing("text", "has no column of essays")
-        return self._only("text", found)
+        self._text = self._only("text", found)
+        return self._text
 
     def id(self) -> int | None:
         if self.named["id"]:
@@ -138,7 +146,7 @@ class Recogniser:
         if self.named["marker"]:
             return self.named["marker"][0]
         for at in self._called(names.MARKER):
-            if len(set(self.values[at])) > 1 and not self._holds_numbers(at):
+            if len(set(self.values[at])) > 1 and not self._is_numeric(at):
                 self.notes.append(
                     f"The column {quoted(self.table.headers[at])} seems to say who gave each mark, "
                     "but all marks were taken as one marker's. Name it as the marker column to "
@@ -146,51 +154,73 @@ class Recogniser:
                 )
         return None
 
-    def marks(self, needed: bool) -> dict[str, int]:
-        """Each trait's column."""
+    def marks(self, needed: bool, wanted: bool = False) -> dict[str, int]:
+        """Each trait's column. If only `wanted`, any column will do, and so will none."""
+        free = [at for at in self.free if not self._holds_prose(at)]
+        candidates = MarkCandidates(
+            self.table.headers, self.plain, self.values, self.sample, free, self._text
+        )
+        if self.columns.no_marks:
+            return {}
         if self.named["mark"]:
-            return {
+            marks = {
                 name if name in self.outputs else self.table.headers[at]: at
                 for name, at in zip(self._mark_names, self.named["mark"], strict=True)
                 if name
             }
-        if len(self.outputs) > 1:
-            return {trait: self._only("mark", [each.mark]) for trait, each in self.outputs.items()}
-        return {self.table.headers[at]: at for at in self._marks(needed)}
-
-    def _marks(self, needed: bool) -> list[int]:
-        found = [at for at in self._called(names.MARK) if not self._holds_prose(at)]
-        found += [each.mark for each in self.outputs.values() if each.mark not in found]
-        possible = [
-            at
-            for at in self.free
-            if names.NOT_MARK_WORDS.isdisjoint(self.plain[at].split()) and self._holds_marks(at)
-        ]
-        found += [at for at in possible if self.plain[at] == "note"]
-        found = found or [
-            at
-            for at in self.free
-            if not names.MARK_WORDS.isdisjoint(re.findall(r"[^\d ]+", self.plain[at]))
-            and at in possible
-            and (needed or not names.MARK.isdisjoint(self.plain[at].split()))
-        ]
-        if needed:
-            if not (found := found or possible):
+        elif len(self.outputs) > 1:
+            marks = {trait: self._only("mark", [own.mark]) for trait, own in self.outputs.items()}
+        else:
+            found = self._marks(candidates, needed or wanted)
+            if needed and not found:
                 raise self._missing("mark", "has no column of marks")
-        elif len(found) > 1:
+            marks = {self.table.headers[at]: at for at in found}
+        for at in marks.values():
+            if not (self.columns.zeros or self.outputs) and candidates.has_ungraded_zeros(at):
+                raise AnchormarkError(
+                    f"{self.table.name}: the column {quoted(self.table.headers[at])} has zeros and "
+                    "no blanks, and quizzes give 0 to an essay that nobody has marked yet. Say "
+                    "whether the zeros are 'marks' or 'unmarked'.",
+                    setting="zeros",
+                    value="unmarked",
+                )
+        return marks
+
+    def _marks(self, candidates: MarkCandidates, ask: bool) -> list[int]:
+        found = candidates.find(ask)
+        ours = [own.mark for own in self.outputs.values()]
+        if ours:
+            found = ours + [at for at in found if at not in ours and self.plain[at] in names.MARK]
+        if not found:
+            return []
+        doubt = "" if len(found) > 1 else candidates.doubt(found[0])
+        header = self.table.headers[found[0]]
+        if doubt and ask:
+            raise UnclearColumnError(
+                f"{self.table.name}: the column {quoted(header)} {doubt}. Name the column of the "
+                "essays' marks, even if it is this one.",
+                "mark",
+                self.table.headers,
+                [header],
+            )
+        if not ask and (doubt or len(found) > 1):
+            why = (
+                f"{quoted(header)} {doubt}"
+                if doubt
+                else f"they could be in {self._listed(found, 'or')}"
+            )
             self.notes.append(
-                f"No marks were taken, as they could be in {self._listed(found, 'or')}. "
-                "Name the mark column to keep your own marks."
+                f"No marks were taken, as {why}. Name the mark column to keep your own marks."
             )
             return []
-        return [self._only("mark", found)] if found else []
+        return [self._only("mark", found)]
 
     def mark_in(self, row: Row, at: int) -> str:
         """A mark as typed, but for the ways in which R and NumPy write numbers and gaps."""
         cell = row.cells[at].strip()
-        if cell in _MISSING_NUMBERS and self._is_numeric(at):
+        if cell in MISSING_NUMBERS and self._is_numeric(at):
             return ""
-        return cell_text(float(cell)) if _EXPONENT.fullmatch(cell) else cell
+        return cell_text(float(cell)) if is_exponent(cell) else cell
 
     def _named(self, role: Role, header: str) -> int:
         is_trait = role == "mark" and header in self.outputs and header not in self.table.headers
@@ -207,17 +237,6 @@ class Recogniser:
     def _holds_prose(self, at: int) -> bool:
         values = self.values[at]
         return bool(values) and median(map(len, values)) >= _PROSE_CHARACTERS
-
-    def _holds_numbers(self, at: int) -> bool:
-        values = [v for v in self.values[at] if v not in _MISSING_NUMBERS and read_mark(v)[0]]
-        numbers = [value for value in values if read_number(value) or _EXPONENT.fullmatch(value)]
-        return 2 * len(numbers) > len(values)
-
-    def _holds_marks(self, at: int) -> bool:
-        marks = [tidy_mark(value[:50]) for value in self.values[at] if read_mark(value)[0]]
-        return self._is_numeric(at) or 2 * sum(
-            bool(read_number(m) or _LETTER_GRADE.fullmatch(m)) for m in marks
-        ) > len(marks)
 
     def _check_has_header(self, texts: list[int]) -> None:
         headers = self.table.headers

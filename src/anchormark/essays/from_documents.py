@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -9,7 +10,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays import name_block
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.intake import take_in
-from anchormark.essays.lms import Owner, lms_owners, name_in_receipt
+from anchormark.essays.lms import Owner, lms_owners, name_in_receipt, shared_start, typed_in_receipt
 from anchormark.essays.owners import owners, without_version
 from anchormark.files.documents import PICTURES, document_text
 from anchormark.files.folders import Entry, entries_of
@@ -20,6 +21,10 @@ _TEACHERS_OWN = re.compile(
     r"(?i).*\.(?:csv|tsv|jsonl|parquet|anchormark)"
     r"|(?:.*[\W_])?(?:marks|grades|scores|roster|gradebook)(?:[\W_].*)?\.(?:xlsx|xls|ods)"
 )
+_AN_LMS_S_OWN = re.compile(
+    r"(?i)(?:.*/)?(?:timestamp\.txt|comments\.txt|feedbackText\.html|feedback attachment\(s\)/.*)"
+)
+_ABOUT_THE_WHOLE_CLASS = re.compile(r"(?i)(?:index|read ?me|instructions|rubric|mark.?scheme)\.\w+")
 _CHARACTERS_IN_A_COVER_NOTE = 250
 
 
@@ -45,18 +50,20 @@ def document_essays(source: Path, marks_file: Path | None) -> Collection:
         entries = [entry for entry in entries if entry.path not in tables]
         if not entries:
             raise AnchormarkError(
-                f"{name} holds no documents. Give a folder or zip of .docx, .odt, .pdf, .txt, .md "
-                "or .html files, or give a table of essays by its own name."
+                f"{name} holds no documents. Give a folder or zip of .docx, .odt, .pdf, .rtf, "
+                ".txt, .md or .html files, or give a table of essays by its own name."
             )
         owner_of = owners([entry.path for entry in entries])
         students = defaultdict(list)
         for entry in entries:
             students[owner_of[entry.path].id].append((entry, owner_of[entry.path]))
         read = [_read_all(files) for files in track(students.values(), "Opening", len(students))]
+    wrapper = shared_start([entry.path.parent.parts for entry in entries])
     essays, passed_over = [], [str(path) for path in sorted(tables)]
     for documents in read:
         chosen = _contenders(documents)
-        essays.append(_essay(name, documents, chosen))
+        owner = documents[0].owner
+        essays.append(one_of_several([_essay(name, owner, file, wrapper) for file in chosen]))
         passed_over += [
             str(d.path) for d in documents if d not in chosen and d.owner.part != "receipt"
         ]
@@ -64,20 +71,32 @@ def document_essays(source: Path, marks_file: Path | None) -> Collection:
     kind = f"a {lms} download" if lms else "documents, with ids from their file names"
     notes = [f"{name} was read as {kind}. Page headers and footers are left out."]
     if passed_over:
-        notes.append(f"Not taken as essays: {listed(passed_over)}.")
+        notes.append(f"Not taken as essays: {listed(passed_over, most=20)}.")
     if named := [d.path.name for documents in read for d in documents if d.essay.heading]:
         notes.append(name_block.NOTE.format(named[0]))
     return Collection(name, tuple(essays), (), tuple(notes))
 
 
 def _teachers_own(paths: list[PurePosixPath], marks_file: Path | None) -> set[PurePosixPath]:
-    """Tables of marks and earlier results, which often lie beside the essays."""
+    """Tables of marks, earlier results and an LMS's notes, which often lie beside the essays."""
     submitted = lms_owners(paths)
+    top = shared_start([path.parent.parts for path in paths])
+    extras = {
+        path
+        for path in paths
+        if _AN_LMS_S_OWN.fullmatch(str(path))
+        or (len(path.parts) == top + 1 and _ABOUT_THE_WHOLE_CLASS.fullmatch(path.name))
+    }
+    extras = extras if len(extras) < len(paths) else set()
     return {
         path
         for path in paths
         if path not in submitted
-        and (_TEACHERS_OWN.fullmatch(path.name) or (marks_file and path.name == marks_file.name))
+        and (
+            path in extras
+            or _TEACHERS_OWN.fullmatch(path.name)
+            or (marks_file and path.name == marks_file.name)
+        )
     }
 
 
@@ -102,10 +121,14 @@ def _read(entry: Entry, owner: Owner, name: str) -> _Document:
         whole = document_text(entry, "body > div" if wrapped else "body")
         if owner.part == "receipt":
             problem = f"{path.name} is only Blackboard's receipt. Look for the essay in Blackboard."
-            return unread(problem, replace(owner, name=name_in_receipt(whole)))
+            owner = replace(owner, name=name_in_receipt(whole))
+            if not (whole := typed_in_receipt(whole)):
+                return unread(problem, owner)
+            owner, own_names = replace(owner, part="typed"), [owner.name]
         return _Document(path, owner, take_in(owner.id, whole, path.name, own_names))
     except AnchormarkError as error:
-        return unread(str(error))
+        # An LMS's files are all called `essay.docx`, in folders that say whose they are.
+        return unread(f"{owner.name}: {error}" if owner.name else str(error))
 
 
 def _contenders(documents: list[_Document]) -> list[_Document]:
@@ -123,24 +146,38 @@ def _contenders(documents: list[_Document]) -> list[_Document]:
     return [document for document in files if not is_extra(document)] or files[:1]
 
 
-def _essay(source: str, documents: list[_Document], chosen: list[_Document]) -> Essay:
-    owner, first = documents[0].owner, chosen[0]
-    paths = [str(document.path) for document in chosen]
-    essay = first.essay
-    # The same essay as .docx and as .pdf is one essay.
-    if len({d.problem or re.sub(r"[\s-]", "", d.text) for d in chosen}) > 1:
-        problem = f"It is unclear which file is the essay: {listed(paths, 'or')}. Remove the others"
-        essay = Essay(owner.id, "", "", problem=problem)
-    aliases = [*paths, *(document.path.name for document in chosen)]
+def _essay(source: str, owner: Owner, document: _Document, wrapper: int) -> Essay:
+    path = document.path
+    aliases = [str(path), path.name]
     if owner.lms:
         aliases.insert(0, owner.name)
     else:
-        stems = [document.path.stem for document in chosen]
-        aliases += [*stems, *map(without_version, stems)]
+        inner = PurePosixPath(*path.parts[wrapper:])
+        aliases += [path.stem, without_version(path.stem), str(inner.parent / inner.stem)]
+        aliases += [str(inner.parent)] if len(inner.parts) > 2 else []
     return replace(
-        essay,
-        where=f"{source}, {first.path}",
-        cells=({"name": owner.name} if owner.lms else {}) | {"file": "; ".join(paths)},
+        document.essay,
+        where=f"{source}, {path}",
+        cells=({"name": owner.name} if owner.lms else {}) | {"file": str(path)},
         aliases=tuple(dict.fromkeys(aliases)),
         lms=owner.lms,
     )
+
+
+def one_of_several(files: Sequence[Essay]) -> Essay:
+    """One student's essay, which is held if their files differ. They are never joined."""
+    versions = [replace(each, id=files[0].id) for file in files for each in file.versions or [file]]
+    paths = [version.cells["file"] for version in versions]
+    essay = replace(
+        versions[0],
+        cells={**versions[0].cells, "file": "; ".join(paths)},
+        aliases=tuple(dict.fromkeys(alias for version in versions for alias in version.aliases)),
+    )
+    # The same essay as .docx and as .pdf is one essay.
+    if (
+        len(versions) == 1
+        or len({v.problem or re.sub(r"[\s-]", "", v.text) for v in versions}) == 1
+    ):
+        return essay
+    problem = f"It is unclear which file is the essay: {listed(paths, 'or')}. Remove the others"
+    return replace(essay, original="", heading=(), problem=problem, versions=tuple(versions))

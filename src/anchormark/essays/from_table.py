@@ -1,5 +1,6 @@
 """Turns a table's rows into essays."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -56,6 +57,10 @@ class _RowReader:
         summary = columns_taken(table, self.id, self.text, self.prompt, marks)
         # By kind, so that each thing is said once.
         self.notes = {note: note for note in (*table.notes, summary, *recogniser.notes)}
+        self.namesakes: dict[str, int] = {}
+        if self.id is not None and plain(table.headers[self.id]) in names.PERSON:
+            seen = Counter(row.cells[self.id].strip() for row in recogniser.sample)
+            self.namesakes = {name: 0 for name, count in seen.items() if count > 1 and name}
         self.row_of_id, self.essays_read = FirstPlaces(), 0
 
     def is_essay(self, row: Row) -> bool:
@@ -108,6 +113,8 @@ class _RowReader:
             prompt="" if self.prompt is None else cells[self.prompt].strip(),
             cells={header: cells[at] for at, header in self.others.items()},
         )
+        if self.id is not None and (name := cells[self.id].strip()) in self.namesakes:
+            essay = replace(essay, aliases=(name,))
         return self.marks.marked(essay, rows) if self.marks else essay
 
     def _id(self, row: Row, where: str) -> str:
@@ -117,6 +124,13 @@ class _RowReader:
         if not id_:
             id_ = f"row {row.number}"
             self.notes.setdefault("blank", f"A blank id became its row's number, as in {where}.")
+        if id_ in self.namesakes:
+            self.namesakes[id_] += 1
+            if (number := self.namesakes[id_]) > 1:
+                self.notes.setdefault(
+                    "namesakes", f"Students who share a name were numbered, as in {where}."
+                )
+                id_ = f"{id_} ({number})"
         if id_.count(" ") >= _MOST_WORDS_IN_AN_ID:
             raise AnchormarkError(
                 f"{where}: the id {quoted(id_)} looks like part of an essay. Put double quotes "

@@ -21,7 +21,8 @@ TEXT = plain_names(
 FILE = plain_names("file,filename,file name,document name,datei,dateiname,fichier,archivo,arquivo")
 EMAIL = plain_names("email,e-mail,email address,e-mail address,e-mail-adresse,courriel,correo")
 PERSON = plain_names(
-    "name,full name,student,student name,pupil,pupil name,learner,candidate,author,"
+    "name,full name,your name,your full name,what is your name,student,student name,student's name,"
+    "pupil,pupil name,child,child's name,learner,learner name,candidate,candidate name,author,"
     "vollständiger name,schüler,nom,nom complet,élève,nombre,nombre completo,alumno,estudiante,"
     "nome,nome completo,aluno,naam,leerling,имя,姓名"
 )
@@ -48,16 +49,15 @@ MARK = plain_names(
     "essay score,essay mark,essay grade,domain1_score,bewertung,punkte,nota,calificación,"
     "puntuación,pontuação,voto,cijfer,ocena,оценка,балл,分数,成绩"
 )
-MARK_WORDS = MARK | plain_names(
-    "note,overall,total,rating,band,cefr,level,label,result,rater,marker"
-)
+ALSO_MARK = plain_names("overall,total,holistic,rating,band,cefr,result")
+MARK_WORDS = MARK | ALSO_MARK | plain_names("note,level,label,rater,marker")
 NOT_MARK_WORDS = plain_names(
     "id,max,maximum,possible,changed,modified,date,time,timestamp,age,year,class,group,section,"
     "set,prompt,task,question,words,count,length,attempt,fold,split,gender,sex,number,no,index,"
-    "unnamed,estimate,low,high,review,comment,comments,feedback,name"
+    "unnamed,estimate,low,high,review,comment,comments,feedback,name,correct,incorrect"
 )
 NOT_TEXT_WORDS = plain_names(
-    "feedback,comment,comments,notes,remarks,rubric,instructions,kommentar,commentaire,comentarios"
+    "flags,feedback,comment,comments,notes,remarks,rubric,instructions,kommentar,commentaire,comentarios"
 )
 MARKER = plain_names(
     "marker,marker name,marker id,marked by,teacher,grader,graded by,rater,rater id,assessor,"
@@ -68,8 +68,11 @@ SUMMARY = plain_names(
     "total,totals,sum,average,class average,mean,median,maximum,minimum,out of,points possible,"
     "summe,durchschnitt,moyenne,promedio,média"
 )
+TIMESTAMP = plain_names("timestamp,zeitstempel,horodateur,marca temporal,carimbo de data/hora")
+BACKGROUND = plain_names("gender,sex,race,ethnicity,race ethnicity,ell,ell status")
+ABOUT_THE_STUDENT = plain_names("name,class,email,teacher,period,group,form")
 KNOWN = frozenset[str]().union(
-    TEXT, MARK, PROMPT, FIRST_NAME, LAST_NAME, plain_names("timestamp,note"), *IDS_BY_PREFERENCE
+    TEXT, MARK, PROMPT, FIRST_NAME, LAST_NAME, TIMESTAMP, {"note"}, *IDS_BY_PREFERENCE
 )
 _plain_header = lru_cache(maxsize=1024)(plain)
 
@@ -85,6 +88,11 @@ def person_in(cells: Mapping[str, str]) -> str:
         for kind in (PERSON, FIRST_NAME, LAST_NAME)
     )
     return f"{first} {last}" if first and last else whole
+
+
+def name_of(essay: Essay) -> str:
+    """Its student's name, or else its id, which may be the name."""
+    return person_in(essay.cells) or essay.id
 
 
 def label(essay: Essay) -> str:

@@ -9,7 +9,7 @@ from typing import Literal
 
 _MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?P<typed>onlinetext)?")
 _CANVAS = re.compile(
-    r"(?:(?!late_|anon_)(?P<name>[^\W_A-Z][^\s_A-Z]*)_)?(?:LATE_|late_)?(?P<id>(?(name)\d+|anon_[^\W_]+))_"
+    r"(?:(?!late_|anon_)(?P<name>[^\W_A-Z][^\s_A-Z]*(?:_(?!late_)[^\W\d_A-Z][^\s_A-Z]*)*)_)?(?:LATE_|late_)?(?P<id>(?(name)\d+|anon_[^\W_]+))_"
     r"(?:(?P<typed>text)\.html|(?P<link>link)\.html|(?P<attachment>\d+)_.+)"
 )
 _MOST_FILES_EACH = 4
@@ -80,6 +80,13 @@ def _blackboard(paths: Sequence[PurePosixPath]) -> dict[PurePosixPath, Owner]:
 def shared_start(sequences: Sequence[Sequence[str]]) -> int:
     """How many leading parts they all have in common."""
     return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*sequences, strict=False))))
+
+
+def typed_in_receipt(receipt: str) -> str:
+    """An essay that was typed into Blackboard stands in its receipt."""
+    typed = receipt.partition("\nSubmission Field:")[2]
+    typed = (typed.rpartition("\nComments:")[0] or typed).strip()
+    return "" if typed.startswith("There is no student submission text") else typed
 
 
 def name_in_receipt(receipt: str) -> str:

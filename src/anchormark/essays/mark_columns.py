@@ -8,16 +8,17 @@ from anchormark.essays.collection import Essay, Rating
 from anchormark.essays.columns import Recogniser
 from anchormark.essays.header_names import label
 from anchormark.essays.no_mark import read_mark
+from anchormark.essays.scale import read_number
 from anchormark.files.rows import Row, listed, quoted
 
 _MOST_NAMED = 100
 
 
 class MarkColumns:
-    def __init__(self, recogniser: Recogniser, need_marks: bool) -> None:
+    def __init__(self, recogniser: Recogniser, needed: bool, wanted: bool = False) -> None:
         self._recogniser, self._table = recogniser, recogniser.table
         self.marker = recogniser.marker()
-        self.marks = recogniser.marks(need_marks)
+        self.marks = recogniser.marks(needed, wanted)
         """Each trait's column."""
         overrides = recogniser.named["override"]
         self.traits = tuple(self.marks) or tuple(self._table.headers[at] for at in overrides)
@@ -40,7 +41,7 @@ class MarkColumns:
         for row in rows:
             for trait in self.traits:
                 typed, kind = self._cell(row, trait)
-                mark, is_absent = read_mark(typed, self._recogniser.labels)
+                mark, is_absent = read_mark(typed, self._recogniser.columns.labels)
                 absent |= is_absent
                 if mark and kind == "override":
                     overrides[trait] = mark
@@ -51,7 +52,7 @@ class MarkColumns:
                     ratings += [] if self.marker is None else [Rating(self._who(row), trait, mark)]
                 if trait in self._overrides:
                     typed = self._recogniser.mark_in(row, self._overrides[trait])
-                    mark, is_absent = read_mark(typed, self._recogniser.labels)
+                    mark, is_absent = read_mark(typed, self._recogniser.columns.labels)
                     absent |= is_absent
                     overrides |= {trait: mark} if mark else {}
         self._refuse_second_thoughts(essay, rows, ratings)
@@ -85,6 +86,8 @@ class MarkColumns:
         if (at := self.marks.get(trait)) is None:
             return "", "mark"
         typed = self._recogniser.mark_in(row, at)
+        if self._recogniser.columns.zeros == "unmarked" and (read_number(typed) or (1,))[0] == 0:
+            return "", "mark"
         if at not in self._outputs:
             return typed, "mark"
         earlier = self._outputs[at].read(row)

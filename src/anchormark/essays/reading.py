@@ -14,6 +14,7 @@ from anchormark.essays.from_documents import document_essays
 from anchormark.essays.from_table import table_essays
 from anchormark.essays.header_names import KNOWN
 from anchormark.essays.joining import with_marks
+from anchormark.essays.matching import Pairs
 from anchormark.files.documents import DOCUMENTS
 from anchormark.files.rows import (
     ROWS_SEARCHED_FOR_HEADER,
@@ -21,6 +22,7 @@ from anchormark.files.rows import (
     UnclearSheetError,
     expected_count,
     plain,
+    without_header,
 )
 from anchormark.files.tables import WORKBOOKS, read_table
 from anchormark.files.text import read_lines
@@ -34,12 +36,14 @@ def read_essays(
     columns: Columns = _RECOGNISE_ALL,
     marks_file: Path | None = None,
     need_marks: bool = True,
+    pairs: Pairs | None = None,
 ) -> Collection:
     """Read every essay in a path or a data frame, in its order.
 
-    Without `need_marks`, a column that is plainly called a mark is still taken.
+    Without `need_marks`, a column that is plainly called a mark is still taken. `pairs`
+    overrule the pairing with the marks file; if given, even empty, no pairing is refused.
     """
-    return _whole(stream_essays(source, columns, marks_file, need_marks))
+    return _whole(stream_essays(source, columns, marks_file, need_marks, pairs))
 
 
 def stream_essays(
@@ -47,6 +51,7 @@ def stream_essays(
     columns: Columns = _RECOGNISE_ALL,
     marks_file: Path | None = None,
     need_marks: bool = True,
+    pairs: Pairs | None = None,
 ) -> Iterator[Collection]:
     """The essays of `read_essays`, a thousand rows at a time. The last batch has all the notes.
 
@@ -54,9 +59,10 @@ def stream_essays(
     """
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     if path and _holds_documents(path, columns):
-        yield _documents(path, columns, marks_file, need_marks)
+        yield _documents(path, columns, marks_file, need_marks, pairs)
         return
     table = _table(source, columns, columns.sheet)
+    table = without_header(table) if columns.no_header else table
     if marks_file is None:
         yield from table_essays(table, columns, need_marks)
         return
@@ -70,16 +76,16 @@ def stream_essays(
         id=_if_in(marks, columns.id) if own_id else columns.id,
         prompt=None if own_prompt else columns.prompt,
     )
-    yield with_marks(essays, marks, theirs)
+    yield with_marks(essays, marks, theirs, need_marks, pairs)
 
 
 def _documents(
-    path: Path, columns: Columns, marks_file: Path | None, need_marks: bool
+    path: Path, columns: Columns, marks_file: Path | None, need_marks: bool, pairs: Pairs | None
 ) -> Collection:
     marks = _table(marks_file, columns, columns.sheet) if marks_file else None
     essays = document_essays(path, marks_file)
     if marks:
-        return with_marks(essays, marks, columns)
+        return with_marks(essays, marks, columns, need_marks, pairs)
     if need_marks or columns.marks or columns.prompt or columns.overrides or columns.marker:
         raise AnchormarkError(
             f"{essays.name} holds documents, so their marks must come from a table. Give one with "

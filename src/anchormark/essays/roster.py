@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
 from anchormark.essays.columns import UnclearColumnError
+from anchormark.essays.moodle_worksheet import Worksheet, identifier_column, worksheet
 from anchormark.files.rows import Row, Table, listed, plain, quoted
 
-_MOODLE_IDENTIFIER = re.compile(r"(\D{3,}?) ?(\d+)")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
-_MOODLE_MAXIMUM = re.compile(r"\d+[.,]\d\d|.+\n.+", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,9 @@ class Roster:
     lms: str = ""
     points_possible: Row | None = None
     """Canvas's row of each assignment's maximum."""
-    moodle_grade: int | None = None
-    """The place of a Moodle worksheet's grade. Its maximum or its scale comes next."""
+    identifier: int | None = None
+    """The place of the LMS's own number for each student."""
+    worksheet: Worksheet | None = None
 
     @classmethod
     def of(cls, table: Table) -> "Roster":
@@ -30,17 +30,21 @@ class Roster:
             raise AnchormarkError(f"{table.name} has a header but no rows. Add one per student.")
         headers = table.headers
         has_assignment = any(map(_CANVAS_ASSIGNMENT.fullmatch, headers))
-        if has_assignment and "ID" in headers[1:3] and "Section" in headers:
+        if has_assignment and "ID" in headers and "Section" in headers:
             # Its posting policy and its points have no ID. The points come last.
-            above = [row for row in rows[:3] if not row.cells[headers.index("ID")].strip()]
-            students = tuple(row for row in rows if row not in above)
-            return cls(table, students, "Canvas", above[-1] if above else None)
-        words = [_MOODLE_IDENTIFIER.fullmatch(row.cells[0].strip()) for row in rows]
-        if all(words) and len({word[1] for word in words if word}) == 1:
-            grade = _moodle_grade(headers, rows)
-            if grade is not None or plain(rows[0].cells[0]).startswith("particip"):
-                return cls(table, rows, "Moodle", moodle_grade=grade)
-        return cls(table, rows)
+            id_ = headers.index("ID")
+            above = [row for row in rows[:3] if not row.cells[id_].strip()]
+            students = tuple(row for row in rows if row.cells[id_].strip())
+            return cls(table, students, "Canvas", above[-1] if above else None, id_)
+        students = tuple(row for row in rows if not _is_summary(row)) or rows
+        # A teacher's own totals may stand under the worksheet with no label.
+        last = max((at for at, row in enumerate(students) if row.cells[0].strip()), default=-1)
+        for own in (students, students[: last + 1] or students):
+            if (at := identifier_column(headers, own)) is not None:
+                columns = worksheet(headers, own, at)
+                if columns or plain(own[0].cells[at]).startswith("particip"):
+                    return cls(table, own, "Moodle", None, at, columns)
+        return cls(table, students)
 
     def assignment(self, wanted: str | None, setting: str) -> int:
         """The Canvas column that `setting` named, with or without its number, or the only one."""
@@ -65,20 +69,17 @@ class Roster:
             setting,
         )
 
+    def person(self, row: Row) -> str:
+        return names.person_in(dict(zip(self.table.headers, row.cells, strict=True)))
+
     def label(self, row: Row, key_column: int) -> str:
         """A student as the teacher would look for them."""
-        person = names.person_in(dict(zip(self.table.headers, row.cells, strict=True)))
+        person = self.person(row)
         key = row.cells[key_column].strip() or f"row {row.number}"
         return f"{person} ({key})" if person and person != key else key
 
 
-def _moodle_grade(headers: tuple[str, ...], rows: tuple[Row, ...]) -> int | None:
-    """Headers are in any language, but one maximum or scale follows, and then a yes or no."""
-    for at in range(len(headers) - 1, 1, -1):
-        tops = {row.cells[at].strip() for row in rows}
-        answers = {"".join(row.cells[at + 1 : at + 2]) for row in rows}
-        in_english = plain(headers[at]) in ("maximum grade", "scale")
-        yes_or_no = len(answers) <= 2 and all(a.isalpha() and a not in "ABCDEFU" for a in answers)
-        if len(tops) == 1 and (in_english or (yes_or_no and _MOODLE_MAXIMUM.fullmatch(min(tops)))):
-            return at - 1
-    return None
+def _is_summary(row: Row) -> bool:
+    """`Class average` and figures, with nothing else."""
+    words = [plain(cell) for cell in row.cells if any(map(str.isalpha, cell))]
+    return bool(words) and names.SUMMARY.issuperset(words)

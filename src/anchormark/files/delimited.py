@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -12,14 +12,13 @@ from typing import NamedTuple
 
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
+from anchormark.files.delimited_writing import unguarded
 from anchormark.files.rows import CODE_FENCE, ROWS_SEARCHED_FOR_HEADER, Row, expected_count, quoted
 from anchormark.files.stray_quotes import are_whole_rows
 from anchormark.files.text import read_lines
 
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _WHOLLY_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
-FORMULA = re.compile(r"'*(?![+-]\d+(?:[.,]\d+)?\Z)(?:[\t\r]|\s*[=+\-@])")
-"""Text that a spreadsheet would run. It is written behind one more apostrophe, and read without."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +43,7 @@ def grid(path: Path, expected: Collection[str]) -> Iterator[Row]:
         line = record.lines[0]
         is_stated = number == 1 and _STATED_SEPARATOR.fullmatch(line)
         if line.strip(" \r\n") and not is_stated and not CODE_FENCE.fullmatch(line):
-            yield Row(number, [_unguarded(c) if c[:1] == "'" else c for c in record.cells])
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if FORMULA.match(cell, 1) else cell
+            yield Row(number, [unguarded(c) if c[:1] == "'" else c for c in record.cells])
 
 
 def read_records(path: Path, expected: Collection[str]) -> Iterator[Record]:
@@ -59,20 +54,22 @@ def read_records(path: Path, expected: Collection[str]) -> Iterator[Record]:
     return _records(path.name, chain(first, lines), _dialect(first, expected))
 
 
-def with_cell(record: Record, at: int, value: str) -> str:
-    """A record's text with one cell replaced, and every other character as it was."""
+def with_cells(record: Record, values: Mapping[int, str]) -> str:
+    """A record's text with some cells replaced, and every other character as it was."""
     dialect = record.dialect
     separator = re.escape(dialect.separator)
     inside = r'[^"\\]++|""|\\.' if dialect.escape else r'[^"]++|""'
     cell = rf' *+"(?:{inside})*+"|[^{separator}\r\n]*+'
     text = "".join(record.lines)
     body = text.rstrip("\r\n")
-    text = body + dialect.separator * (at + 1 - len(record.cells)) + text[len(body) :]
-    match = re.match(f"(?:(?>{cell}){separator}){{{at}}}({cell})", text, re.DOTALL)
-    assert match is not None
-    if match[1].startswith('"') or any(sign in value for sign in (dialect.separator, '"')):
-        value = '"' + value.replace('"', '""') + '"'
-    return text[: match.start(1)] + value + text[match.end(1) :]
+    text = body + dialect.separator * (max(values) + 1 - len(record.cells)) + text[len(body) :]
+    for at, value in values.items():
+        match = re.match(f"(?:(?>{cell}){separator}){{{at}}}({cell})", text, re.DOTALL)
+        assert match is not None
+        if match[1].startswith('"') or any(sign in value for sign in f'{dialect.separator}"\r\n'):
+            value = '"' + value.replace('"', '""') + '"'
+        text = text[: match.start(1)] + value + text[match.end(1) :]
+    return text
 
 
 def _dialect(lines: list[str], expected: Collection[str]) -> Dialect:

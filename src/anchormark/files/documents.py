@@ -57,7 +57,7 @@ def _rich_text(name: str, rtf: str) -> str:
     if re.search(r"(?<!\\)\\(?:deleted|v)1?(?![a-z\d])", rtf):
         raise AnchormarkError(f"{name} has tracked changes or hidden text. Save it as .docx.")
     try:
-        units: str = rtf_to_text(rtf, errors="replace")
+        units: str = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise zips.damaged(name) from error
     text = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

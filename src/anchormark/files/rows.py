@@ -36,6 +36,8 @@ class Table:
     rows: Iterator[Row]
     """Each as wide as the header. They are read as they are asked for, and only once."""
     notes: tuple[str, ...] = ()
+    top: tuple[Row, ...] = ()
+    """The filled rows down to the header, as they stand in a grid."""
 
     def where(self, row: Row) -> str:
         return f"{self.name}, row {row.number}"
@@ -118,7 +120,14 @@ def table_of_grid(name: str, grid: Iterable[Row], expected: Collection[str]) -> 
     header = first[place]
     notes = (f"The header is row {header.number}; what is above it was left out.",) if place else ()
     rows = _evened(name, header.cells, chain(first[place + 1 :], filled))
-    return Table(name, distinct_headers(name, header.cells), rows, notes)
+    return Table(name, distinct_headers(name, header.cells), rows, notes, tuple(first[: place + 1]))
+
+
+def without_header(table: Table) -> Table:
+    """The same grid, with what was taken for its titles and header as rows."""
+    blank = [""] * len(table.headers)
+    rows = chain(_evened(table.name, blank, table.top), table.rows)
+    return Table(table.name, distinct_headers(table.name, blank), rows) if table.top else table
 
 
 def _filled(grid: Iterable[Row]) -> Iterator[Row]:

@@ -57,6 +57,12 @@ def read_workbook(path: Path, expected: Collection[str], sheet: str | None) -> T
     return replace(table, notes=(*notes, *table.notes))
 
 
+def sheet_names(path: Path) -> list[str]:
+    """Of a workbook that `read_workbook` has opened."""
+    with CalamineWorkbook.from_path(path) as workbook:
+        return workbook.sheet_names
+
+
 def _checked_package(path: Path) -> list[str]:
     """Unpack once within the limits, as calamine has none. Returns notes for the summary."""
     notes = []

@@ -1,27 +1,29 @@
-"""Fills in a copy of a Moodle worksheet or a Canvas gradebook, and changes nothing else in it."""
+"""Decides which grades go into a copy of a Moodle worksheet or a Canvas gradebook."""
 
+import html
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from anchormark.errors import AnchormarkError
-from anchormark.essays.collection import Collection
+from anchormark.essays.collection import Collection, Pairing
 from anchormark.essays.header_names import KNOWN
-from anchormark.essays.matching import match
+from anchormark.essays.matching import Pairs, match
+from anchormark.essays.moodle_worksheet import Worksheet
 from anchormark.essays.no_mark import read_mark
 from anchormark.essays.roster import Roster
 from anchormark.essays.scale import Mark, Scale, read_number
-from anchormark.files.atomic import check_writable, replacing
-from anchormark.files.delimited import read_records, with_cell
-from anchormark.files.rows import Row, listed, plain, quoted
+from anchormark.files.atomic import check_writable
+from anchormark.files.rows import listed, quoted
 from anchormark.files.tables import read_table
-from anchormark.files.text import encoding_of
 from anchormark.marks.result import Result
+from anchormark.outputs.gradebook_copy import write_canvas, write_moodle
 from anchormark.outputs.grades import Conversion, Grading
 
-_NO = frozenset(["no", "nein", "non", "nao", "nee", "nie", "nej", "ne", "нет", "否"])
 _MOST_LEVELS_SHOWN = 21
+_HIDDEN = "N/A"
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,16 @@ class Gradebook:
     id_column: str | None = None
 
 
+class Difference(NamedTuple):
+    """A student for whom the gradebook already has another grade."""
+
+    essay: str
+    student: str
+    there: str
+    ours: str
+    replaced: bool
+
+
 @dataclass(frozen=True)
 class GradebookReport:
     output: Path
@@ -44,15 +56,18 @@ class GradebookReport:
     """Such as `11 out of 20 is 55 out of 100`, best first."""
     filled: tuple[str, ...]
     kept: tuple[str, ...]
-    """Students who have a grade already, are excused, or whose grade is locked."""
+    """Students who have the same grade already, are excused, or whose grade is locked."""
     held: tuple[str, ...]
     students_without_essay: tuple[str, ...]
     essays_without_student: tuple[str, ...]
+    differences: tuple[Difference, ...]
+    pairing: Pairing
+    commented: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         groups = {
-            "Left as they were (graded, excused or locked)": self.kept,
-            "Held, so given no grade": self.held,
+            "Left as they were (the same grade, excused or locked)": self.kept,
+            "Held or absent, so given no grade": self.held,
             "In the gradebook but with no essay": self.students_without_essay,
             "Essays with no row in the gradebook": self.essays_without_student,
         }
@@ -60,6 +75,14 @@ class GradebookReport:
         lines = [f"Wrote {grades} to the column {quoted(self.column)} of {self.output}."]
         lines += [f"  {line}" for line in self.conversion]
         lines += [f"{heading}: {listed(names)}." for heading, names in groups.items() if names]
+        for replaced, heading in ((True, "Replaced"), (False, "Different there, and left")):
+            if own := [each for each in self.differences if each.replaced == replaced]:
+                lines.append(f"{heading}:")
+                lines += [f"  {d.student}: {d.there} in the gradebook, {d.ours} here" for d in own]
+        if self.commented:
+            lines.append(
+                f"Feedback comments were written for {len(self.commented):,} of the students."
+            )
         return "\n".join(lines)
 
 
@@ -75,16 +98,16 @@ def check_gradebook(
     if scale is None or scale.inferred:
         raise AnchormarkError(
             "Filling a gradebook needs the scale stated, because the best mark so far may not be "
-            "the best possible. Give it with --scale, such as --scale 0:20. For a saved model, "
-            "give it to `anchormark fit`."
+            "the best possible. A saved model must have been fitted with it.",
+            setting="scale",
         )
     roster = Roster.of(read_table(path, KNOWN)) if path.suffix.lower() == ".csv" else None
     if roster and roster.lms == "Canvas":
         at = roster.assignment(column, "gradebook_column")
         grading = _canvas_grading(roster, at, scale)
-    elif roster and roster.moodle_grade is not None:
-        at = roster.moodle_grade
-        grading = _moodle_grading(roster, at, column)
+    elif roster and roster.worksheet:
+        at = roster.worksheet.grade
+        grading = _moodle_grading(roster, roster.worksheet, column)
     else:
         raise AnchormarkError(
             f"{path.name} is neither a Moodle grading worksheet nor a Canvas gradebook export. "
@@ -98,31 +121,75 @@ def check_gradebook(
 
 
 def fill_gradebook(
-    gradebook: Gradebook, collection: Collection, results: Sequence[Result]
+    gradebook: Gradebook,
+    collection: Collection,
+    results: Sequence[Result],
+    replace: Container[str] = (),
+    pairs: Pairs | None = None,
+    comments: Mapping[str, str] | None = None,
 ) -> GradebookReport:
-    """Write the copy. `results` are in the order of the collection's essays."""
-    roster = gradebook.roster
-    matching = match(collection, roster, gradebook.id_column, "gradebook_id")
-    marks: dict[int, Mark] = {}
-    filled, kept, held = [], [], []
+    """Write the copy. `results` are in the order of the collection's essays.
+
+    A different grade or comment is written over only for the essay ids in `replace`. `pairs`
+    overrule the pairing. `comments`, by essay id, go to a Moodle worksheet's feedback column.
+    """
+    roster, conversion, worksheet = (
+        gradebook.roster,
+        gradebook.conversion,
+        gradebook.roster.worksheet,
+    )
+    matching = match(collection, roster, gradebook.id_column, "gradebook_id", chosen=pairs)
+    changes: dict[int, dict[int, str]] = {}
+    filled, kept, held, commented = (list[str]() for _ in range(4))
+    differences, marks = [], set()
+    feedback = worksheet.feedback if worksheet else None
     for essay, result in zip(collection.essays, results, strict=True):
-        if row := matching.rows.get(essay.id):
-            student = roster.label(row, matching.column)
-            if row.cells[gradebook.column].strip() or _is_locked(roster, row):
-                kept.append(student)
-            elif result.mark is None or result.source == "held":
-                held.append(student)
-            else:
-                marks[row.number] = result.mark
-                filled.append(student)
-    conversion = gradebook.conversion
-    _write_copy(gradebook, {number: conversion.grade(mark) for number, mark in marks.items()})
+        if not (row := matching.rows.get(essay.id)):
+            continue
+        student, typed = roster.label(row, matching.column), row.cells[gradebook.column].strip()
+        there, excused = read_mark(typed, conversion.grading.labels)
+        if excused or (worksheet.is_locked(row) if worksheet else typed == _HIDDEN):
+            kept.append(student)
+            continue
+        if result.mark is None or result.source == "held":
+            (kept if there else held).append(student)
+            continue
+        ours = conversion.grade(result.mark)
+        if there and conversion.grading.same(there, ours):
+            kept.append(student)
+        elif there:
+            differences.append(Difference(essay.id, student, there, ours, essay.id in replace))
+        if not there or (essay.id in replace and not conversion.grading.same(there, ours)):
+            changes[row.number] = {gradebook.column: ours}
+            marks.add(result.mark)
+            filled.append(student)
+        comment = (comments or {}).get(essay.id, "").strip()
+        if (
+            comment
+            and feedback is not None
+            and (essay.id in replace or not row.cells[feedback].strip())
+        ):
+            # Moodle shows the cell as HTML.
+            as_html = html.escape(comment, quote=False).replace("\n", "<br>")
+            changes.setdefault(row.number, {})[feedback] = f"<p>{as_html}</p>"
+            commented.append(student)
+    if worksheet:
+        write_moodle(gradebook.path, gradebook.output, roster, changes)
+    else:
+        write_canvas(gradebook.output, roster, gradebook.column, changes)
     essays, students = matching.left_over(collection, roster)
     return GradebookReport(
         gradebook.output,
         roster.table.headers[gradebook.column],
-        tuple(map(conversion.describe, _marks_to_show(conversion.scale, set(marks.values())))),
-        *map(tuple, (filled, kept, held, students, essays)),
+        tuple(map(conversion.describe, _marks_to_show(conversion.scale, marks))),
+        tuple(filled),
+        tuple(kept),
+        tuple(held),
+        tuple(students),
+        tuple(essays),
+        tuple(differences),
+        matching.pairing(collection, roster),
+        tuple(commented),
     )
 
 
@@ -136,21 +203,31 @@ def _canvas_grading(roster: Roster, at: int, scale: Scale) -> Grading:
         )
     # The export does not state its letters. Those already given show whether they are the marker's.
     given = {row.cells[at].strip() for row in roster.students}
+    if given == {_HIDDEN}:
+        raise AnchormarkError(
+            f"{where} has {_HIDDEN} for everyone. Canvas hides an anonymous assignment's grades, "
+            "and takes none from a file, until they are posted. Turn off anonymous grading or post "
+            "the grades, and export the gradebook again."
+        )
     letters = [grade for grade in given if not read_number(grade) and read_mark(grade)[0]]
     same = letters and all(scale.position(letter) is not None for letter in letters)
     return Grading(where, maximum[0], scale.labels if same else tuple(letters), _sign(points))
 
 
-def _moodle_grading(roster: Roster, at: int, column: str | None) -> Grading:
+def _moodle_grading(roster: Roster, worksheet: Worksheet, column: str | None) -> Grading:
     table = roster.table
-    if column is not None and table.find(column) != at:
+    if column is not None and table.find(column) != worksheet.grade:
+        header = table.headers[worksheet.grade]
         raise AnchormarkError(
-            f"Moodle reads grades only from the column {quoted(table.headers[at])} of "
-            f"{table.name}. Leave out --gradebook-column."
+            f"Moodle reads grades only from the column {quoted(header)} of {table.name}.",
+            setting="gradebook_column",
+            value=header,
         )
-    top = roster.students[0].cells[at + 1].strip()
+    top = roster.students[0].cells[worksheet.maximum].strip()
     if maximum := read_number(top):
-        return Grading(table.name, maximum[0], (), _sign(top))
+        return Grading(
+            table.name, maximum[0], (), _sign(top), min(2, len(re.sub(r"^\d+[.,]?", "", top)))
+        )
     return Grading(table.name, None, tuple(label.strip() for label in re.split("[\n,]", top)))
 
 
@@ -158,30 +235,7 @@ def _sign(number: str) -> str:
     return "," if "," in number else "."
 
 
-def _is_locked(roster: Roster, row: Row) -> bool:
-    """Moodle's `Grade can be changed` follows the grade and its maximum."""
-    at = roster.moodle_grade
-    return at is not None and plain("".join(row.cells[at + 2 : at + 3])) in _NO
-
-
 def _marks_to_show(scale: Scale, given: set[Mark]) -> list[Mark]:
     if scale.levels <= _MOST_LEVELS_SHOWN:
         given = given | {scale.mark(level) for level in range(scale.levels)}
     return sorted(given, key=lambda mark: -(scale.position(mark, between_steps=True) or 0))
-
-
-def _write_copy(gradebook: Gradebook, grades: Mapping[int, str]) -> None:
-    records = read_records(gradebook.path, KNOWN)
-    rows = {row.number: row for row in gradebook.roster.students}
-    lines = []
-    for number, record in enumerate(records, 1):
-        if number not in grades:
-            lines += record.lines
-        elif all(now == then for now, then in zip(record.cells, rows[number].cells, strict=False)):
-            lines.append(with_cell(record, gradebook.column, grades[number]))
-        else:
-            raise AnchormarkError(
-                f"{gradebook.path} changed while the essays were being marked. Run this again."
-            )
-    with replacing(gradebook.output) as draft:
-        draft.write_text("".join(lines), encoding_of(gradebook.path), newline="")

@@ -17,11 +17,19 @@ class Grading:
     maximum: float | None
     labels: tuple[str, ...] = ()
     decimal_sign: str = "."
+    decimals: int = 2
 
     def points(self, value: float) -> str:
         """To two decimal places, which is what both systems show."""
         rounded = Decimal(f"{value:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
         return f"{rounded.normalize():f}".replace(".", self.decimal_sign)
+
+    def same(self, there: str, ours: str) -> bool:
+        """The gradebook may show fewer decimals than it holds."""
+        shown, number = read_number(there), read_number(ours)
+        if not (shown and number) or self.label(there):
+            return there.casefold() == ours.casefold()
+        return abs(shown[0] - number[0]) <= 0.5 * 10.0**-self.decimals + 1e-9
 
     def label(self, grade: str) -> str | None:
         return next((own for own in self.labels if own.casefold() == grade.casefold()), None)
@@ -47,8 +55,9 @@ class Conversion:
         takes = f"points out of {grading.maximum:g}" if grading.maximum else listed(grading.labels)
         raise AnchormarkError(
             f"{grading.where} takes {takes or 'no points'}, and marks on the scale {scale} do not "
-            "convert to that by themselves. Give every mark's grade, such as --grade-map "
-            f"'{marks[-1]}={_best(grading)},{marks[-2]}=...'."
+            "convert to that by themselves. Give every mark's grade.",
+            setting="grade_map",
+            value=f"{marks[-1]}={_best(grading)},{marks[-2]}=...",
         )
 
     def grade(self, mark: Mark) -> str:
@@ -57,7 +66,8 @@ class Conversion:
         if mark not in self.grades:
             raise AnchormarkError(
                 f"The mark {mark} is not a step of the scale {self.scale}, so it has no grade. "
-                "Give a --scale that has it."
+                "Give a scale that has it.",
+                setting="scale",
             )
         return self.grades[mark]
 

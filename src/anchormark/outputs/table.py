@@ -1,6 +1,5 @@
 """Writes marks as CSV, TSV, xlsx or JSON Lines, by the output's extension."""
 
-import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,13 +17,13 @@ from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.earlier_output import CHECK, fingerprint, row_check
 from anchormark.essays.rubric import Rubric
 from anchormark.files.atomic import replacing
+from anchormark.files.delimited_writing import write_delimited
 from anchormark.marks.result import Result
 from anchormark.outputs.replacing import EarlierOutput
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
 RESULT_COLUMNS = ("mark", "estimate", "low", "high", "source", "flags", "review")
-_FORMULA = re.compile(r"(?![+-]\d+(?:[.,]\d+)?\Z)(?:[\t\r]|\s*[=+\-@])")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -133,15 +132,8 @@ def _result_cells(result: Result) -> list[Cell]:
     return [result.mark, estimate, result.low, result.high, result.source, flags, review]
 
 
-def _inert(cell: Cell) -> Cell:
-    """A spreadsheet shows a cell that starts with an apostrophe, and never runs it."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-
 def _write_delimited(separator: str, path: Path, headers: Sequence[str], rows: Rows) -> None:
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file, delimiter=separator)
-        writer.writerows(map(_inert, row) for row in chain([headers], rows))
+    write_delimited(path, chain([headers], rows), separator)
 
 
 def _write_json_lines(path: Path, headers: Sequence[str], rows: Rows) -> None:
