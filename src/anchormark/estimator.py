@@ -27,19 +27,21 @@ class EssayScorer(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         method: str = "referee",
         preset: str = "standard",
         options: dict[str, Any] | None = None,
+        seed: int = 0,
     ) -> None:
         self.scale = scale
         self.method = method
         self.preset = preset
         self.options = options
+        self.seed = seed
 
     def fit(self, X: Iterable[str], y: Iterable[object]) -> Self:
-        self.scorer_ = fit(_texts(X), y, **self.get_params())
+        self.scorer_ = fit(X, y, **self.get_params())
         return self
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:
         scale = self._scale()
-        estimates = (result.estimate for result in self.scorer_.score(_texts(X)))
+        estimates = (result.estimate for result in self.scorer_.score(X))
         return np.array(
             [scale.mark(0 if e is None else scale.position_of_value(e)) for e in estimates]
         )
@@ -57,9 +59,3 @@ class EssayScorer(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if scale is None:
             raise AnchormarkError("No essay had a mark, so there is no scale to predict on.")
         return scale
-
-
-def _texts(X: Iterable[str]) -> list[str]:
-    """A pipeline may hand over its text as a table of one column."""
-    texts = np.asarray(X, dtype=object)
-    return list(texts[:, 0] if texts.shape[1:] == (1,) else texts)

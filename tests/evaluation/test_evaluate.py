@@ -87,7 +87,7 @@ def test_each_trait_is_set_against_its_own_second_rater():
     traits = {"ideas": MARKS, "style": MARKS}
     sections = evaluate(TEXTS, traits, second=second, method="length").sections
     assert [section.raters.exact for section in sections] == pytest.approx([1, 2 / 24])
-    with pytest.raises(AnchormarkError, match="one --second column for each"):
+    with pytest.raises(AnchormarkError, match="one column of second marks for each"):
         evaluate(TEXTS, traits, second=MARKS, method="length")
 
 
@@ -131,27 +131,8 @@ def test_a_small_group_is_marked_and_fails_only_when_chance_cannot_explain_it():
 def test_the_curve_rises_with_marks_and_ends_at_the_headline_figure():
     evaluation = evaluate(TEXTS, MARKS, preset="fast")
     curve = evaluation.sections[0].curve
-    assert [point.marks for point in curve.measured + curve.projected] == [6, 10, 15, 24, 48, 96]
+    assert [point.marks for point in curve.measured] == [6, 10, 15, 24]
     assert curve.measured[0].qwk < curve.measured[-1].qwk == pytest.approx(evaluation.qwk)
-    assert evaluation.qwk <= curve.projected[0].qwk <= curve.projected[1].qwk <= 1
-
-
-def test_a_few_marks_are_never_told_that_more_are_useless():
-    noisy = np.clip(MARKS + np.tile([2, -2, 0], 8), 1, 6)
-    evaluation = evaluate(TEXTS, noisy, method="length")
-    curve = evaluation.sections[0].curve
-    assert 0.4 < evaluation.qwk < 0.7
-    assert curve.more_marks > 0 and "unlikely" not in curve.advice
-
-
-def test_more_marks_are_not_advised_when_they_cannot_help():
-    random = np.random.default_rng(0)
-    lengths = random.integers(20, 200, 600)
-    marks = np.clip(np.rint(lengths / 60 + random.normal(1.5, 1.3, 600)), 1, 6)
-    texts = [" ".join(f"w{row}x{n}" for n in range(size)) for row, size in enumerate(lengths)]
-    curve = evaluate(texts, marks, method="length").sections[0].curve
-    assert curve.more_marks == 0
-    assert "unlikely to reach 0.70" in curve.advice
 
 
 def test_an_undefined_figure_says_why():
@@ -226,8 +207,8 @@ def test_the_command_compares_methods_on_the_same_folds(tmp_path):
     ("options", "message"),
     [
         (["--scores", "machine"], "row 3: 'good' in the column 'machine'"),
-        (["--scores", "robot"], "no column 'robot' for --scores. Choose from machine"),
-        (["--scores", "mark"], "cannot be both the marks and --scores"),
+        (["--scores", "robot"], "no column 'robot' of scores to audit. Choose from machine"),
+        (["--scores", "mark"], "cannot be both the marks and the scores to audit"),
         (["--second", "machine", "--scale", "1:3"], "row 3: 'good' in the column 'machine'"),
         (["--judgements", "pairs.csv"], "Leave out --judgements"),
         (["--folds", "1"], "Choose from 2 to 20"),

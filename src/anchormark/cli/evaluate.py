@@ -33,7 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         dest="methods",
         choices=METHODS,
-        help="repeat it to compare methods (default: referee, or none with --scores)",
+        help="repeat it to compare methods, and give each its own --option METHOD.NAME=VALUE "
+        "(default: referee, or none with --scores)",
     )
     for option, purpose in (
         ("--scores", "a column of another system's scores, to audit"),
@@ -59,16 +60,15 @@ def run(arguments: Namespace) -> None:
     from anchormark.evaluation.assessment import assess
     from anchormark.evaluation.sample import Plan
     from anchormark.files.atomic import check_writable
-    from anchormark.outputs.evaluation_report import evaluation_report
-    from anchormark.outputs.evaluation_text import evaluation_json, summary_lines
-    from anchormark.outputs.html import write_text
+    from anchormark.outputs.evaluation_report import output_paths, write_evaluation
+    from anchormark.outputs.evaluation_text import summary_lines
 
     if arguments.judgements:
         raise AnchormarkError(
             "Judgements would tell the model about the very essays whose marks are kept from it, "
             "and flatter its figures. Leave out --judgements."
         )
-    outputs = _outputs(arguments.output)
+    outputs = output_paths(arguments.output) if arguments.output else []
     for path in outputs:
         check_writable(path, input_paths(arguments))
     methods = arguments.methods or ([] if arguments.scores else ["referee"])
@@ -83,20 +83,9 @@ def run(arguments: Namespace) -> None:
     choices = choices_from(arguments)
     evaluation = assess(_read(arguments, needs_text=bool(methods)), choices, plan)
     say(summary_lines(evaluation))
-    for path in outputs:
-        written = evaluation_json if path.suffix.lower() == ".json" else evaluation_report
-        write_text(path, written(evaluation))
-        say([f"Wrote {path}."])
-
-
-def _outputs(path: Path | None) -> list[Path]:
-    if path is None:
-        return []
-    if path.suffix.lower() not in (".html", ".htm", ".json"):
-        raise AnchormarkError(
-            f"Cannot tell which format {path} should have. End it in .html or .json."
-        )
-    return [path] if path.suffix.lower() == ".json" else [path, path.with_suffix(".json")]
+    if outputs:
+        write_evaluation(evaluation, arguments.output)
+        say(f"Wrote {path}." for path in outputs)
 
 
 def _read(arguments: Namespace, needs_text: bool) -> "Collection":

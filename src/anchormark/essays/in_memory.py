@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay, Rating
 from anchormark.essays.intake import take_in
@@ -76,6 +78,12 @@ def _by_trait(name: str, marks: Marks | None, lone: str, length: int) -> dict[st
 def _column(name: str, values: Iterable[Any], length: int | None = None) -> list[Any]:
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise AnchormarkError(f"Give {name} as a list, with one item for each essay.")
+    # Iterating over a table, or over columns or texts by name, would give only the names.
+    by_name = isinstance(values, Mapping) and any(isinstance(v, Iterable) for v in values.values())
+    if by_name or hasattr(values, "columns") or getattr(values, "ndim", 1) > 1:
+        if getattr(values, "shape", ())[1:] != (1,):
+            raise AnchormarkError(f"Give {name} as one column, with one item for each essay.")
+        values = np.asarray(values, dtype=object)[:, 0]
     column = list(values)
     if length not in (None, len(column)):
         raise AnchormarkError(

@@ -1,20 +1,23 @@
 """Evaluates methods and other systems' scores against people's marks, prompt by prompt."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress, groupby
 from statistics import fmean
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.scale import Scale
 from anchormark.evaluation.figures import Figure, Figures, Undefined, figures
 from anchormark.evaluation.learning_curve import Curve
 from anchormark.evaluation.out_of_sample import BASELINE, Estimates, Trials
+from anchormark.evaluation.pooling import pooled_column
 from anchormark.evaluation.sample import Plan, Sample, samples
+from anchormark.evaluation.standards import Verdict
 from anchormark.evaluation.systems import AUDITED, System, judge_systems
 from anchormark.scoring.choices import Choices
 
@@ -35,6 +38,14 @@ class Section:
     """The first rater against the second, on the essays that both marked."""
     curve: Curve | Undefined
     notes: tuple[str, ...]
+    ids: tuple[str, ...] = field(repr=False)
+    marks: Floats = field(repr=False, compare=False)
+    """For each essay, as a position on the scale."""
+
+    @property
+    def judged(self) -> tuple[System, ...]:
+        """The systems that were asked about: all but a baseline that was only added."""
+        return (self.systems[0], *(each for each in self.systems[1:] if each.name != BASELINE))
 
 
 @dataclass(frozen=True)
@@ -48,7 +59,22 @@ class Evaluation:
     @property
     def qwk(self) -> Figure:
         """The first system's QWK, as a mean over prompts and traits."""
+        judged = self.sections[0].judged
+        if len({system.checked_by == AUDITED for system in judged}) > 1:
+            raise AnchormarkError(
+                "There is a QWK for each of "
+                f"{', '.join(system.name for system in judged)}. Take one from mean_qwk by name."
+            )
         return _mean([section.systems[0].rounded.qwk for section in self.sections])
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        """By system. It passes if it passes on every prompt and trait, and fails if on any."""
+        found = defaultdict(set)
+        for system in (system for section in self.sections for system in section.judged):
+            found[system.name].add(system.verdict)
+        gravest: tuple[Verdict, ...] = ("fail", "not judged", "pass")
+        return {name: min(own, key=gravest.index) for name, own in found.items()}
 
 
 def assess(collection: Collection, choices: Choices, plan: Plan) -> Evaluation:
@@ -99,15 +125,22 @@ def _section(
     if not kept.any():
         raise AnchormarkError(
             f"From {sample.essays[0].where} on, no essay has both a mark in '{sample.trait}' and a "
-            f"score in {', '.join(sample.scores)}. Check the column given to --scores."
+            f"score in {', '.join(sample.scores)}. Check that it is the right column.",
+            "scores",
         )
     marks, second = sample.marks[kept], sample.second[kept]
     both = ~np.isnan(second)
     raters: Figures | Undefined = Undefined(
-        "no essay has a second mark" if plan.second else "no --second rater was given"
+        "no essay has a second mark" if plan.second else "no second rater was given"
     )
     if both.any():
         raters = figures(marks[both], second[both], both_human=True)
+    if pooled := pooled_column(sample.essays, sample.marks):
+        notes.append(
+            f"There is no verdict. The prompts in the column '{pooled}' differ in their marks, so "
+            "a system would seem to agree merely by telling them apart. Name that column as the "
+            "prompt column, to judge each prompt alone."
+        )
     systems = judge_systems(
         {name: Estimates(each.positions[kept], each.checked_by) for name, each in scores.items()},
         marks,
@@ -115,10 +148,11 @@ def _section(
         raters,
         {column: list(compress(members, kept)) for column, members in sample.groups.items()},
         sample.scale,
+        bool(pooled),
     )
-    return Section(
-        sample.prompt, sample.trait, sample.scale, len(marks), systems, raters, curve, tuple(notes)
-    )
+    ids = tuple(essay.id for essay in compress(sample.essays, kept))
+    about = sample.prompt, sample.trait, sample.scale, len(marks)
+    return Section(*about, systems, raters, curve, tuple(notes), ids, marks)
 
 
 def _notes(sample: Sample, estimates: Mapping[str, Estimates]) -> Iterator[str]:
@@ -127,9 +161,7 @@ def _notes(sample: Sample, estimates: Mapping[str, Estimates]) -> Iterator[str]:
         if blank := np.isnan(scores).sum():
             yield f"Marked essays left out, as they have no score in '{column}': {blank:,}."
         if beyond := np.sum((scores < -0.5) | (scores > scale.levels - 0.5)):
-            advice = (
-                " If the scale is wider than the marks, state it with --scale." * scale.inferred
-            )
+            advice = " If the scale is wider than the marks, state it." * scale.inferred
             yield f"Scores in '{column}' moved to the ends of {scale}: {beyond:,}.{advice}"
     texts = Counter(essay.text.strip() for essay in sample.essays if essay.text.strip())
     if estimates and (copies := texts.total() - len(texts)):

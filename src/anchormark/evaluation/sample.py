@@ -1,9 +1,10 @@
 """The marked essays of one prompt and trait, with what their other columns say of them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from anchormark.scoring.evidence import position_of
 
 MOST_GROUPS = 200
 NO_GROUP = "(not given)"
+_USES = {"second": "second marks", "scores": "scores to audit", "group": "subgroups"}
 _BLANKS = ("", "na", "n/a", "nan", "null")
 
 
@@ -35,6 +37,8 @@ class Plan:
     """Refit this many times, in place of each method's own out-of-sample check."""
     curve: bool | None = None
     """By default, the learning curve is drawn for the methods that are quick to fit."""
+    estimators: Mapping[str, Any] = field(default_factory=dict)
+    """The scikit-learn estimators that some of the names in `methods` stand for."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,9 @@ def samples(collection: Collection, choices: Choices, plan: Plan) -> Iterator[Sa
     for option, names in (("second", second), ("scores", scores if len(traits) > 1 else ())):
         if names and len(names) != len(traits):
             raise AnchormarkError(
-                f"Give one --{option} column for each column of marks ({', '.join(traits)}), in "
-                "the same order."
+                f"Give one column of {_USES[option]} for each column of marks "
+                f"({', '.join(traits)}), in the same order.",
+                option,
             )
     for prompt, written in collection.by_prompt().items():
         for at, trait in enumerate(traits):
@@ -98,11 +103,12 @@ def _header(collection: Collection, name: str, option: str) -> str:
         return found[0]
     if plain(name) in map(plain, collection.mark_columns):
         raise AnchormarkError(
-            f"{collection.name}: the column '{name}' cannot be both the marks and --{option}. Name "
-            "the first rater's column with --mark."
+            f"{collection.name}: the column '{name}' cannot be both the marks and the "
+            f"{_USES[option]}. Name the first rater's column.",
+            "mark",
         )
     others = f"Choose from {', '.join(headers[:30])}." if headers else "Add it to the table."
-    raise AnchormarkError(f"{collection.name} has no column '{name}' for --{option}. {others}")
+    raise AnchormarkError(f"{collection.name} has no column '{name}' of {_USES[option]}. {others}")
 
 
 def _cell(essay: Essay, column: str | None) -> str:
@@ -117,7 +123,8 @@ def _inferred(essays: list[Essay], trait: str, rater: str | None) -> Scale:
         columns = "' and '".join(filter(None, (trait, rater)))
         raise AnchormarkError(
             f"From {essays[0].where} on, the marks in '{columns}' fit no one scale. State it, "
-            "worst first, as in --scale 0:10:0.5 or --scale fail,pass,merit."
+            "worst first, as in 0:10:0.5 or fail,pass,merit.",
+            "scale",
         )
     return scale
 
@@ -140,7 +147,8 @@ def _scored(essay: Essay, column: str, scale: Scale) -> float:
             return scale.position_of_value(number[0])
     raise AnchormarkError(
         f"{essay.where}: '{cell[:40]}' in the column '{column}' is not a score on the scale "
-        f"{scale}. Correct it, leave the cell blank, or state the right scale with --scale."
+        f"{scale}. Correct it, leave the cell blank, or state the right scale.",
+        "scale",
     )
 
 
@@ -151,7 +159,7 @@ def _members(name: str, essays: list[Essay], column: str) -> list[str]:
     members = [first.setdefault(group.casefold(), group) for group in typed]
     if len(first) > MOST_GROUPS:
         raise AnchormarkError(
-            f"{name}: the column '{column}' has {len(first):,} different values, and --group takes "
-            f"up to {MOST_GROUPS}. Name a column that sorts the writers into a few groups."
+            f"{name}: the column '{column}' has {len(first):,} different values, and the limit "
+            f"is {MOST_GROUPS}. Name a column that sorts the writers into a few groups."
         )
     return members

@@ -1,7 +1,7 @@
 """The operational standards of Williamson, Xi and Breyer (2012)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from anchormark.evaluation.fairness import SMALL_GROUP, Fairness, Group
@@ -45,6 +45,13 @@ def checks(
         yield _on_groups("Difference by subgroup", ())
 
 
+def unjudged(check: Check, why: str) -> Check:
+    """Its figure stays, to be read with care."""
+    return (
+        check if check.verdict == "not judged" else replace(check, verdict="not judged", note=why)
+    )
+
+
 def overall(verdicts: Sequence[Verdict]) -> Verdict:
     """A pass needs QWK, which comes first, to have been judged."""
     return "fail" if "fail" in verdicts else verdicts[0]
@@ -65,7 +72,7 @@ def _on_groups(name: str, groups: Sequence[Group]) -> Check:
     note = ""
     value: Figure
     if len(groups) < 2:
-        value = Undefined("there is only one group" if groups else "no --group was given")
+        value = Undefined("there is only one group" if groups else "no subgroups were given")
     elif not judged:
         value = counted[0].difference if counted else Undefined("every group is small")
     else:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from anchormark.evaluation.figures import (
     trimmed,
 )
 from anchormark.evaluation.out_of_sample import Estimates
-from anchormark.evaluation.standards import Check, Verdict, checks, overall
+from anchormark.evaluation.standards import Check, Verdict, checks, overall, unjudged
 
 AUDITED = "audit"
 
@@ -56,6 +56,8 @@ class System:
     fairness: tuple[Fairness, ...]
     checks: tuple[Check, ...]
     verdict: Verdict
+    estimates: Floats = field(repr=False, compare=False)
+    """For each of the section's essays, as a position on the scale."""
 
 
 def judge_systems(
@@ -65,7 +67,9 @@ def judge_systems(
     raters: Figures | Undefined,
     groups: Mapping[str, Sequence[str]],
     scale: Scale,
+    pooled: bool,
 ) -> tuple[System, ...]:
+    """`pooled` says that the essays answer several prompts, whose marks differ in level."""
     systems: list[System] = []
     draws = []
     for name, estimates in scores.items():
@@ -82,6 +86,8 @@ def judge_systems(
         )
         fair = tuple(fairness(column, own, marks, fine, scale) for column, own in groups.items())
         judged = tuple(checks(as_marks, as_estimates, degradation, fair))
+        if pooled:
+            judged = tuple(unjudged(check, "several prompts are pooled") for check in judged)
         systems.append(
             System(
                 name,
@@ -97,6 +103,7 @@ def judge_systems(
                 fair,
                 judged,
                 overall([check.verdict for check in judged]),
+                estimates.positions,
             )
         )
     return tuple(systems)

@@ -2,11 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
 from anchormark.arrays import Floats
-from anchormark.methods.protocol import Model, Task
+from anchormark.essays.text import Text
+from anchormark.methods.protocol import Task
+
+
+class Estimator(Protocol):
+    """All that a trial needs of a model."""
+
+    def estimate(self, texts: Sequence[Text], task: int) -> Floats: ...
+
+
+Train = Callable[[Sequence[Task]], Estimator]
 
 
 def fold_numbers(positions: Floats, folds: int) -> Floats:
@@ -17,9 +28,7 @@ def fold_numbers(positions: Floats, folds: int) -> Floats:
     return numbers
 
 
-def cross_validated(
-    tasks: Sequence[Task], train: Callable[[Sequence[Task]], Model], folds: int = 5
-) -> list[Floats]:
+def cross_validated(tasks: Sequence[Task], train: Train, folds: int = 5) -> list[Floats]:
     """Estimate each marked essay with a model that saw none of its marks, on any trait."""
     numbers = {}
     for prompt in {task.prompt for task in tasks}:

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from anchormark import __version__
+from anchormark.errors import AnchormarkError
 from anchormark.essays.scale import Mark, Scale
 from anchormark.evaluation import standards
 from anchormark.evaluation.assessment import Evaluation, Section
@@ -14,7 +16,7 @@ from anchormark.evaluation.learning_curve import Curve
 from anchormark.evaluation.systems import System
 from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.outputs import evaluation_text, plots
-from anchormark.outputs.html import render
+from anchormark.outputs.html import render, write_text
 
 _SHADES = 5
 
@@ -44,6 +46,22 @@ def evaluation_report(evaluation: Evaluation) -> str:
         groups_chart=_groups_chart,
         curve_chart=_curve_chart,
     )
+
+
+def output_paths(path: Path) -> list[Path]:
+    """A page has its figures in a JSON file beside it."""
+    if path.suffix.lower() not in (".html", ".htm", ".json"):
+        raise AnchormarkError(
+            f"Cannot tell which format {path} should have. End it in .html or .json."
+        )
+    return [path] if path.suffix.lower() == ".json" else [path, path.with_suffix(".json")]
+
+
+def write_evaluation(evaluation: Evaluation, path: Path) -> None:
+    for each in output_paths(path):
+        as_json = each.suffix.lower() == ".json"
+        written = evaluation_text.evaluation_json if as_json else evaluation_report
+        write_text(each, written(evaluation))
 
 
 def _whys(figures: list[object]) -> list[str]:
@@ -100,7 +118,4 @@ def _groups_chart(fairness: Fairness) -> plots.Chart | None:
 
 
 def _curve_chart(curve: Curve) -> plots.Chart:
-    measured, projected = (
-        [(p.marks, p.qwk) for p in ps] for ps in (curve.measured, curve.projected)
-    )
-    return plots.curve(measured, projected, LEAST_AGREEMENT)
+    return plots.curve([(point.marks, point.qwk) for point in curve.measured], LEAST_AGREEMENT)

@@ -70,15 +70,18 @@ def _section_lines(section: Section) -> Iterator[str]:
     yield from _aligned(
         [row[:-1] for row in rows] if isinstance(section.raters, Undefined) else rows
     )
-    first = section.systems[0]
-    yield f"{first.name} ({source_of(first)}) {verdict_of(first)}:"
-    for check in first.checks:
-        value = "" if isinstance(check.value, Undefined) else f" {number(check.value)},"
-        needs = f"{value} needs to be {check.needs}" if value else ""
-        note = f" ({check.note})" if check.note else ""
-        yield f"  {check.verdict:<10}  {check.name}{':' * bool(needs)}{needs}{note}"
-    curve = section.curve
-    yield f"No learning curve: {curve.why}." if isinstance(curve, Undefined) else curve.advice
+    for system in section.judged:
+        yield f"{system.name} ({source_of(system)}) {verdict_of(system)}:"
+        for check in system.checks:
+            value = "" if isinstance(check.value, Undefined) else f" {number(check.value)},"
+            needs = f"{value} needs to be {check.needs}" if value else ""
+            note = f" ({check.note})" if check.note else ""
+            yield f"  {check.verdict:<10}  {check.name}{':' * bool(needs)}{needs}{note}"
+    if isinstance(curve := section.curve, Undefined):
+        yield f"No learning curve: {curve.why}."
+    else:
+        points = ", ".join(f"{number(each.qwk)} with {each.marks:,}" for each in curve.measured)
+        yield f"QWK of {curve.method} by the number of marks: {points}."
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -105,7 +108,8 @@ def _plain(value: object) -> object:
     if isinstance(value, Scale):
         return str(value)
     if is_dataclass(value):
-        return _object({field.name: getattr(value, field.name) for field in fields(value)})
+        shown = (field.name for field in fields(value) if field.repr)
+        return _object({name: getattr(value, name) for name in shown})
     if isinstance(value, dict):
         return _object(value)
     return [_plain(item) for item in value] if isinstance(value, tuple) else value

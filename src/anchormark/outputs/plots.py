@@ -121,9 +121,8 @@ def intervals(
     return chart
 
 
-def curve(measured: Sequence[Point], projected: Sequence[Point], standard: float) -> Chart:
+def curve(points: Sequence[Point], standard: float) -> Chart:
     """QWK against the number of marks, on a logarithmic axis."""
-    points = [*measured, *projected]
     x = _Axis(math.log(points[0][0]), math.log(points[-1][0]), 1, _LEFT + 20, _WIDTH - 2 * _RIGHT)
     y = _Axis.covering([standard, *(qwk for _, qwk in points)], _HEIGHT - _FOOT, _TOP, least=0.02)
     placed = [(x(math.log(marks)), y(qwk)) for marks, qwk in points]
@@ -131,15 +130,11 @@ def curve(measured: Sequence[Point], projected: Sequence[Point], standard: float
     chart = Chart(
         "QWK against the number of marked essays", "Marked essays", "QWK", ticks, y.ticks()
     )
-    chart.legend.extend(
-        [("series0", "Measured"), ("faint", "Projected"), ("series1", "The standard")]
-    )
+    chart.legend.extend([("series0", "Measured"), ("series1", "The standard")])
     chart.lines.append(("series1 dashed", [(_LEFT, y(standard)), (chart.right, y(standard))]))
-    chart.lines.append(("faint dashed", placed[len(measured) - 1 :]))
-    chart.lines.append(("series0", placed[: len(measured)]))
-    for number, (point, (marks, qwk)) in enumerate(zip(placed, points, strict=True)):
-        kind = "series0" if number < len(measured) else "faint"
-        chart.dots.append((kind, point, f"{marks:,} marks: QWK {qwk:.2f}"))
+    chart.lines.append(("series0", placed))
+    for point, (marks, qwk) in zip(placed, points, strict=True):
+        chart.dots.append(("series0", point, f"{marks:,} marks: QWK {qwk:.2f}"))
     return chart
 
 

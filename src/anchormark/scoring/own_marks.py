@@ -19,7 +19,8 @@ def is_decided(essay: Essay, column: str) -> bool:
 def with_own_mark(result: Result, essay: Essay, column: str, scale: Scale | None) -> Result:
     if not is_decided(essay, column):
         return result
-    flags = tuple(replace(flag, holds=False) for flag in result.flags if not flag.shared)
+    own = (flag for flag in result.flags if not flag.shared and flag.code != "beyond-marks")
+    flags = tuple(replace(flag, holds=False) for flag in own)
     result = replace(result, flags=flags, review=0.0)
     if tidy_mark(essay.overrides.get(column)):
         mark = _as_on_scale(replace(essay, marks=essay.overrides), column, scale)
