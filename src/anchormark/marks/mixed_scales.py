@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from anchormark.arrays import Floats
 
@@ -22,7 +23,8 @@ def on_a_larger_scale(ids: Sequence[str], values: Floats, unaided: Floats) -> li
     `values` are the marks as numbers of steps from nought.
     """
     # Nought is the same out of any total.
-    rows = np.array(sorted(np.flatnonzero(values > 0), key=lambda row: _in_order(ids[row])), int)
+    counted = [row for row, value in enumerate(values) if value > 0]
+    rows = np.array(sorted(counted, key=lambda row: _in_order(ids[row])), int)
     if len(rows) < 2 * _FEWEST_IN_GROUP:
         return []
     logs = np.log(values[rows])
@@ -46,10 +48,9 @@ def _in_order(id: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), id)
 
 
-def _overlap(values: Floats) -> Floats:
+def _overlap(values: Floats) -> NDArray[np.bool_]:
     """For each place between two values, whether one before it is above one after it."""
-    found: Floats = np.maximum.accumulate(values)[:-1] > np.minimum.accumulate(values[::-1])[-2::-1]
-    return found
+    return np.maximum.accumulate(values)[:-1] > np.minimum.accumulate(values[::-1])[-2::-1]
 
 
 def _rise_after_each(values: Floats, scores: Floats) -> tuple[Floats, Floats]:

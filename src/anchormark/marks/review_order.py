@@ -29,7 +29,8 @@ class ByLength:
         design = np.column_stack([np.log1p(lengths), np.ones(len(lengths))])
         line = np.linalg.lstsq(design, estimates)[0]
         scatter = round(float(np.std(estimates - design @ line)), 6)
-        return cls(*line.round(6).tolist(), scatter) if scatter else None
+        slope, intercept = line.round(6).tolist()
+        return cls(slope, intercept, scatter) if scatter else None
 
     def error_factor(self, position: float, length: int) -> float:
         gap = abs(position - self.intercept - self.slope * math.log1p(length)) / self.scatter

@@ -132,7 +132,8 @@ class Standard:
         if position is None:
             return Result(None, None, None, None, "held", tuple(flags), review=1.0)
         scale = self.scale
-        flags = (*flags, *filter(None, [scale and self._beyond(position, scale), self.doubt]))
+        beyond = self._beyond(position, scale) if scale else None
+        flags = (*flags, *filter(None, [beyond, self.doubt]))
         if scale is None:
             return Result(None, round(position, 4), None, None, "held", flags)
         least, most = self._span if scale.inferred else (0, scale.levels - 1)
