@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from anchormark.api_evaluation import evaluate as evaluate
     from anchormark.api_feedback import feedback_for as feedback_for
     from anchormark.api_feedback import write_feedback as write_feedback
+    from anchormark.api_sharing import open_assignment as open_assignment
+    from anchormark.api_sharing import save_assignment as save_assignment
     from anchormark.assignment.assessment import Assessment as Assessment
     from anchormark.errors import AnchormarkError as AnchormarkError
     from anchormark.essays.reading import Columns as Columns
@@ -42,7 +44,9 @@ _HOMES = {
     "feedback_for": "api_feedback",
     "fit": "api",
     "load": "scoring.loading",
+    "open_assignment": "api_sharing",
     "read_essays": "essays.reading",
+    "save_assignment": "api_sharing",
     "write_assessment": "outputs.table",
     "write_feedback": "api_feedback",
 }

@@ -8,8 +8,11 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from anchormark.assignment import assessing
+from msgspec import structs
+
+from anchormark.assignment import assessing, sharing
 from anchormark.assignment.assessment import Assessment
+from anchormark.assignment.checks import check_marker
 from anchormark.assignment.earlier import earlier_class, earlier_model, is_model_file
 from anchormark.assignment.from_files import judged, traits_of, uploaded
 from anchormark.assignment.keeping import kept
@@ -51,7 +54,7 @@ def naming_arguments(function: Callable[Arguments, Value]) -> Callable[Arguments
 
 @naming_arguments
 def assess(
-    texts: Iterable[str] | Collection,
+    texts: Iterable[str] | Collection | Record,
     marks: Marks | None = None,
     *,
     scale: ScaleLike | Mapping[Any, ScaleLike] | None = None,
@@ -64,6 +67,8 @@ def assess(
     ids: Iterable[object] | None = None,
     overrides: Marks | None = None,
     markers: Iterable[object] | None = None,
+    lead: str = "",
+    apply_moderation: bool = False,
     judgements: Iterable[tuple[object, ...]] = (),
     anchors: Iterable[Earlier] | Earlier = (),
     related: Iterable[Earlier] | Earlier = (),
@@ -81,6 +86,7 @@ def assess(
 
     Args:
         texts: The essays, or what `read_essays` returned. Include the unmarked ones: they help.
+            What `open_assignment` returned has its own set-up too.
         marks: One for each essay, None where unmarked; or a mapping of traits to such lists.
         scale: `"0:10"`, `"1:5:0.5"`, `(0, 10)` or labels from worst to best; or a mapping of
             prompts or traits to scales. Inferred from the marks if not given.
@@ -93,9 +99,11 @@ def assess(
         ids: A name for each essay. By default, its place in `texts`, from 0.
         overrides: Like `marks`, but final marks that teach nothing, such as penalties.
         markers: Who gave each essay's marks.
+        lead: The marker whose standard `moderation` aims at. By default, the markers' mean.
+        apply_moderation: Give the students the moderated marks.
         judgements: Pairs of ids, the better essay first, then the trait if it was made on one.
-        anchors: Earlier classes on the same prompt and scale: files, pairs of texts and marks, or
-            a model file.
+        anchors: Earlier classes on the same prompt and scale: tables, saved assignments, pairs
+            of texts and marks, or a model file.
         related: Marked essays on other prompts, which help to order these but set no standard.
         keep: An earlier output, as a file or a data frame. Its marks stay, and a mark that was
             edited in it is the marker's correction.
@@ -111,13 +119,12 @@ def assess(
     given: dict[str, ScaleLike] = by_name(scale)
     scales = {name: as_scale(value) for name, value in given.items()}
     columns = marks, prompts, ids, overrides, markers
-    if not isinstance(texts, Collection):
+    if not isinstance(texts, Collection | Record):
         labels = tuple(label for own in scales.values() for label in own.labels)
         texts = collection_of(texts, *columns, labels)
     elif any(column is not None for column in columns):
         raise AnchormarkError("Essays that were read already have their marks, prompts and ids.")
     setup = Setup(
-        traits=tuple(model.traits) if model and len(model.traits) > 1 else traits_of(texts),
         scales=scales,
         prompt_texts=by_name(prompt_text),
         method=method,
@@ -128,10 +135,19 @@ def assess(
         between_steps=between_steps,
         shorter_is_better=shorter_is_better,
     )
-    if rubric is not None:
-        marked = model.traits if model and len(model.traits) > 1 else texts.mark_columns
-        setup = with_rubric(setup, as_rubric(rubric), marked)
-    record = Record().add(setup, *uploaded(texts))
+    if isinstance(texts, Record):
+        if setup != Setup() or rubric is not None:
+            raise AnchormarkError("A saved assignment has its own set-up. Give no other with it.")
+        record = texts
+    else:
+        own = model.traits if model and len(model.traits) > 1 else texts.mark_columns
+        setup = structs.replace(setup, traits=tuple(own) or traits_of(texts))
+        if rubric is not None:
+            setup = with_rubric(setup, as_rubric(rubric), own)
+        record = Record().add(setup, *uploaded(texts))
+    if lead:
+        check_marker(record, lead, "lead")
+        record = record.add(structs.replace(record.setup, lead=lead))
     record = record.add(
         *judged((tuple(map(str, pair)) for pair in judgements), record),
         *_earlier(anchors, same_prompt=True),
@@ -141,7 +157,8 @@ def assess(
         name = Path(keep).name if isinstance(keep, str | PathLike) else "the earlier output"
         record = record.add(*kept(read_earlier_output(keep), name, record))
     assessment = assessing.assess(record, model=model, so_far=so_far, device=device)
-    return assessment.with_changes_accepted() if accept_changes else assessment
+    assessment = assessment.with_changes_accepted() if accept_changes else assessment
+    return assessment.with_moderation_applied() if apply_moderation else assessment
 
 
 def _giving_the_scorer(assess: Callable[Arguments, Assessment]) -> Callable[Arguments, Scorer]:
@@ -193,6 +210,9 @@ def _earlier(
 
             if same_prompt and is_model_file(Path(source)):
                 yield earlier_model(key, Path(source))
+                continue
+            if sharing.is_assignment_file(Path(source)):
+                yield earlier_class(key, sharing.opened(source)[0], same_prompt)
                 continue
             source = read_essays(Path(source))
         elif isinstance(source, tuple) and len(source) == 2:

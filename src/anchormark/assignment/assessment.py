@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from anchormark.assignment.moderation import Moderation, moderate
 from anchormark.assignment.observations import Declined, GivenOut, Shown
 from anchormark.assignment.record import Record
 from anchormark.assignment.totals import totals_of, with_total_flags
@@ -65,7 +66,9 @@ class Assessment:
         results: dict[str, list[Result]] = {trait: [] for trait in self.proposed}
         for id, trait, result in self._each(self.proposed):
             own = self.record.essays[id]
-            if result.source in ("model", "held") and (given := own.given_out.get(trait)):
+            if trait in own.moderated and result.source not in ("override", "absent"):
+                result = _as_moderated(own.moderated[trait], result)
+            elif result.source in ("model", "held") and (given := own.given_out.get(trait)):
                 result = _as_given(given, result, changes.get((id, trait)))
             elif any(marking.trait == trait for marking in own.outdated & {*own.markings.values()}):
                 flags = (*result.flags, _REPLACED)
@@ -77,6 +80,16 @@ class Assessment:
     def totals(self) -> Sequence[Result] | None:
         """For each essay, if there is a rubric that adds its criteria up."""
         return totals_of(self.record, self.results, self.scorer.standards)
+
+    @cached_property
+    def moderation(self) -> Moderation | None:
+        """If markers are named: how they differ, and every mark on one standard."""
+        return moderate(self.record, self.scorer, self.proposed)
+
+    def with_moderation_applied(self) -> "Assessment":
+        if not self.moderation:
+            raise AnchormarkError("Moderation needs to know who gave each mark.", "marker")
+        return self.of(self.record.add(*self.moderation.applied(self.record, self.results)))
 
     @cached_property
     def proposed(self) -> Results:
@@ -100,7 +113,7 @@ class Assessment:
         changes = []
         for id, trait, now in () if self.stand_in else self._each(self.proposed):
             own = self.record.essays[id]
-            given = own.given_out.get(trait)
+            given = None if trait in own.moderated else own.given_out.get(trait)
             # A model that cannot give marks at all says nothing against any one of them.
             silent = now.mark is None and not any(f.holds and not f.shared for f in now.flags)
             if given and now.source in ("model", "held") and not silent:
@@ -204,6 +217,11 @@ def _as_given(given: GivenOut, now: Result, change: Change | None) -> Result:
         flags.append(Flag("would-change", message))
         review = max(review, _REVIEW_OF_A_CHANGE)
     return Result(given.mark, given.estimate, given.low, given.high, "model", tuple(flags), review)
+
+
+def _as_moderated(mark: Mark, now: Result) -> Result:
+    flags = tuple(replace(flag, holds=False) for flag in now.flags if not flag.shared)
+    return replace(now, mark=mark, source="moderated", flags=flags)
 
 
 def _placed(result: Result, standard: Standard | None) -> Result:

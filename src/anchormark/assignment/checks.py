@@ -4,6 +4,13 @@ from anchormark.assignment import earlier
 from anchormark.assignment.observations import EarlierClass
 from anchormark.assignment.record import Record
 from anchormark.errors import AnchormarkError
+from anchormark.files.rows import listed
+
+
+def check_marker(record: Record, name: str, setting: str) -> None:
+    if name and name not in record.markers:
+        known = listed(record.markers) or "not named"
+        raise AnchormarkError(f"No marker is called '{name}'. The markers are {known}.", setting)
 
 
 def check(record: Record, before: Record) -> None:

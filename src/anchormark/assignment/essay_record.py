@@ -10,9 +10,11 @@ from anchormark.assignment.observations import (
     Declined,
     GivenOut,
     Marking,
+    Moderated,
     Observation,
     Override,
     Ruling,
+    Sight,
     Skip,
 )
 from anchormark.essays.collection import Essay, Rating
@@ -29,7 +31,10 @@ class EssayRecord:
     overrides: dict[str, str] = field(default_factory=dict)
     given_out: dict[str, GivenOut] = field(default_factory=dict)
     """The model's marks that have left the assignment, by trait."""
+    moderated: dict[str, Mark] = field(default_factory=dict)
     declined: dict[str, Mark | None] = field(default_factory=dict)
+    marker: str = ""
+    """Whose it is to mark."""
     comment: str = ""
     absent: bool = False
     skipped: bool = False
@@ -41,29 +46,37 @@ class EssayRecord:
     """The id of the last step that changed its marks or comment, to tell if a form is stale."""
 
     @property
+    def in_order(self) -> list[Marking]:
+        """The last on each trait is the student's mark: the latest that is no second opinion."""
+        markings = list(self.markings.values())
+        return [*(m for m in markings[::-1] if m.second), *(m for m in markings if not m.second)]
+
+    @property
     def marks(self) -> dict[str, str]:
-        """The latest that a person gave, on each trait."""
-        return {marking.trait: marking.mark for marking in self.markings.values()}
+        """The student's, from a person, by trait."""
+        return {marking.trait: marking.mark for marking in self.in_order}
 
     @property
     def lessons(self) -> list[Marking]:
         """The markings to learn from. An accepted mark would only teach the model its own view."""
         return [
             marking
-            for marking in self.markings.values()
+            for marking in self.in_order
             if marking.sight != "accepted"
             and marking not in self.outdated
             and not same_mark(marking.mark, self.overrides.get(marking.trait, ""))
         ]
 
     def essay_with(self, markings: list[Marking]) -> Essay:
+        named = any(marking.marker for marking in markings)
         return replace(
             self.submitted,
             marks={marking.trait: marking.mark for marking in markings},
             overrides=self.overrides,
             absent=self.absent,
             corrections=frozenset(m.trait for m in markings if m.sight != "blind"),
-            ratings=tuple(Rating(m.marker, m.trait, m.mark) for m in markings[::-1] if m.marker),
+            marker=self.marker,
+            ratings=tuple(Rating(m.marker, m.trait, m.mark) for m in markings[::-1] if named),
             passages_count=self.passages_count,
         )
 
@@ -73,15 +86,15 @@ class EssayRecord:
         """What a person's form observes. `offered` are the model's marks that it began with."""
         markings = []
         for trait, mark in typed.items():
-            earlier = self.markings.get((marker, trait))
-            if earlier and earlier not in self.outdated and same_mark(earlier.mark, mark):
+            standing = next((m for m in self.in_order[::-1] if m.trait == trait), None)
+            if standing and standing not in self.outdated and same_mark(standing.mark, mark):
                 continue
-            marking = Marking(self.submitted.id, trait, mark, marker=marker)
+            sight: Sight = "seen" if self.shown or self.given_out else "blind"
             if same_mark(mark, tidy_mark(offered.get(trait))):
-                marking = Marking(marking.essay, trait, mark, "accepted", marker)
-            elif self.shown or self.given_out:
-                marking = Marking(marking.essay, trait, mark, "seen", marker)
-            markings.append(marking)
+                sight = "accepted"
+            markings.append(
+                Marking(self.submitted.id, trait, mark, sight, marker, offered=offered.get(trait))
+            )
         return markings
 
     def replace_with(self, essay: Essay) -> None:
@@ -89,7 +102,7 @@ class EssayRecord:
             self.outdated.update(self.markings.values())
             self.absent = self.skipped = self.shown = False
             self.passages_count, self.declined, self.checked_flags = None, {}, frozenset()
-        self.submitted = essay
+        self.submitted, self.marker = essay, essay.marker or self.marker
 
     def observe(self, observation: Observation, step: str) -> None:
         if isinstance(observation, Marking | Override | Absence | Comment):
@@ -98,6 +111,8 @@ class EssayRecord:
             case Marking(trait=trait, marker=marker):
                 self.markings.pop((marker, trait), None)
                 self.outdated.discard(observation)
+                if not observation.second:
+                    self.moderated.pop(trait, None)
                 if observation.mark:
                     self.markings[marker, trait] = observation
                     self.absent = self.skipped = False
@@ -110,6 +125,8 @@ class EssayRecord:
                 self.absent = absent
                 if absent:
                     self.markings, self.overrides, self.skipped = {}, {}, False
+            case Moderated(trait=trait, mark=mark):
+                self.moderated[trait] = mark
             case Comment(text=text):
                 self.comment = text
             case Skip():

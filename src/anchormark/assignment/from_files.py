@@ -9,6 +9,7 @@ from anchormark.assignment.observations import (
     Observation,
     Override,
     Preference,
+    Sight,
     Submission,
     Upload,
 )
@@ -33,12 +34,13 @@ def uploaded(collection: Collection, traits: Mapping[str, str] | None = None) ->
         id = essay.id
         if essay.absent:
             found.append(Absence(id))
-        # Of several marks the latest stands, and in a table that is the first.
-        ratings = essay.ratings[::-1] or (Rating("", *pair) for pair in essay.marks.items())
-        for marker, column, typed in ratings:
+        rated = set()
+        for marker, column, typed in essay.ratings or (Rating("", *p) for p in essay.marks.items()):
             if mark := tidy_mark(typed):
-                trait, seen = names.get(column, column), column in essay.corrections
-                found.append(Marking(id, trait, mark, "seen" if seen else "blind", marker))
+                trait = names.get(column, column)
+                sight: Sight = "seen" if column in essay.corrections else "blind"
+                found.append(Marking(id, trait, mark, sight, marker, second=trait in rated))
+                rated.add(trait)
         found += (Override(id, names.get(c, c), mark) for c, mark in essay.overrides.items())
     return found
 

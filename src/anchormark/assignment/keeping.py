@@ -7,6 +7,7 @@ from anchormark.assignment.observations import (
     Absence,
     GivenOut,
     Marking,
+    Moderated,
     Observation,
     Override,
     Upload,
@@ -63,12 +64,14 @@ def _observations(
             yield Override(id, trait, mark)
     elif earlier.edited:
         if not same_mark(mark, own.marks.get(trait, "")):
-            yield Marking(id, trait, mark, "seen", outdated=outdated)
+            yield Marking(id, trait, mark, "seen", own.marker, outdated=outdated)
+    elif earlier.source == "moderated":
+        yield Moderated(id, trait, _typed(mark, labels))
     elif earlier.source == "model":
         low, high = (_typed(end, labels) for end in earlier.range)
         yield GivenOut(id, trait, _typed(mark, labels), "model", earlier.estimate, low, high)
     elif trait not in own.marks:
-        yield Marking(id, trait, mark, outdated=outdated)
+        yield Marking(id, trait, mark, "blind", own.marker, outdated=outdated)
 
 
 def _typed(mark: str, labels: tuple[str, ...]) -> Mark:

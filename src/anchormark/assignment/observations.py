@@ -43,6 +43,8 @@ class Setup(_Stored, frozen=True, tag="setup"):
     """False while a person has yet to check it."""
     rubric: Rubric | None = None
     """Its criteria are the traits, on their scales: see `totals.with_rubric`."""
+    lead: str = ""
+    """The marker whose standard moderation aims at. Blank for the markers' mean."""
 
 
 class Submission(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -57,6 +59,7 @@ class Submission(Struct, frozen=True, omit_defaults=True, dict=True):
     aliases: tuple[str, ...] = ()
     lms: str = ""
     heading: tuple[Span, ...] = ()
+    marker: str = ""
 
     @classmethod
     def of(cls, essay: Essay) -> "Submission":
@@ -92,6 +95,25 @@ class Marking(_Stored, frozen=True, tag="marking"):
     marker: str = ""
     outdated: bool = False
     """It was given to a text that has since been replaced."""
+    second: bool = False
+    """A further opinion, which leaves the student's mark as it is."""
+    offered: Mark | None = None
+    """The model's mark, if the marker had it in view."""
+
+
+class Moderated(_Stored, frozen=True, tag="moderated"):
+    """The student's mark, on the one standard. The marker's own stays in the record."""
+
+    essay: str
+    trait: str
+    mark: Mark
+
+
+class Allocation(_Stored, frozen=True, tag="allocation"):
+    """These essays are this marker's to mark. With no marker, they are for everyone, as well."""
+
+    essays: tuple[str, ...]
+    marker: str = ""
 
 
 class Override(_Stored, frozen=True, tag="override"):
@@ -260,7 +282,7 @@ Observation = (
     Setup | Upload | Removal | Marking | Override | Absence | Preference | Comment | Skip
     | Checked | Ruling | Shown | GivenOut | Declined | EarlierClass | EarlierModel | Dropped
     | Undo | PassageComment | LevelComment | PointComment | PointRuling | RemovedUnderline
-    | Underlining | PageLanguage
+    | Underlining | PageLanguage | Moderated | Allocation
 )  # fmt: skip
 
 
@@ -272,3 +294,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     """Seconds since 1970. With `id`, it orders the steps of any number of copies alike."""
     observations: tuple[Observation, ...]
     by: str = ""
+
+    @property
+    def whole(self) -> str:
+        """Its own id or, if a marker's share has only part of a step, that step's."""
+        return self.id.partition("/")[0]

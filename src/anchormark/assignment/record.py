@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from anchormark.assignment.essay_record import EssayRecord
 from anchormark.assignment.observations import (
+    Allocation,
     Dropped,
     EarlierClass,
     EarlierModel,
@@ -49,13 +50,16 @@ class Record:
     def merged(self, other: "Record") -> "Record":
         """Every step of both. The order of merging, and merging twice, make no difference."""
         steps = {step.id: step for step in (*self.steps, *other.steps)}
-        return Record(tuple(sorted(steps.values(), key=lambda step: (step.time, step.id))))
+        needed = (
+            step for step in steps.values() if step.id == step.whole or step.whole not in steps
+        )
+        return Record(tuple(sorted(needed, key=lambda step: (step.time, step.id))))
 
     @cached_property
     def live(self) -> list[Step]:
         """The steps that were not undone."""
         undone = {o.step for step in self.steps for o in step.observations if isinstance(o, Undo)}
-        return [step for step in self.steps if step.id not in undone]
+        return [step for step in self.steps if step.whole not in undone]
 
     @cached_property
     def undoable(self) -> list[Step]:
@@ -67,7 +71,13 @@ class Record:
             later = times.get(latest.get(getattr(observation, "essay", ""), ""), 0) > step.time
             return not (later or isinstance(observation, Shown | GivenOut | Undo))
 
-        return [step for step in self.live if all(stands(step, o) for o in step.observations)]
+        wholes = (step for step in self.live if step.id == step.whole)
+        return [step for step in wholes if all(stands(step, o) for o in step.observations)]
+
+    @property
+    def origin(self) -> str:
+        """The same for every copy and share of one assignment."""
+        return self.steps[0].whole
 
     def observed(self, kind: type[Kind]) -> Iterator[Kind]:
         return (o for step in self.live for o in step.observations if isinstance(o, kind))
@@ -95,6 +105,9 @@ class Record:
                     case Shown(essays=ids):
                         for id in essays.keys() & ids:
                             essays[id].shown = True
+                    case Allocation(essays=ids, marker=marker) if marker:
+                        for id in essays.keys() & ids:
+                            essays[id].marker = marker
                     case _ if own := essays.get(getattr(observation, "essay", "")):
                         own.observe(observation, step.id)
         return essays
@@ -105,7 +118,7 @@ class Record:
         uploads = [*self.observed(Upload)] or [Upload(())]
         return Collection(
             uploads[0].name,
-            tuple(own.essay_with([*own.markings.values()]) for own in self.essays.values()),
+            tuple(own.essay_with(own.in_order) for own in self.essays.values()),
             self.setup.traits,
             tuple(dict.fromkeys(note for upload in uploads for note in upload.notes)),
             uploads[0].numbered,
@@ -115,6 +128,20 @@ class Record:
     def marked(self) -> frozenset[str]:
         """The ids of the essays that have a person's mark on any trait."""
         return frozenset(id for id, own in self.essays.items() if own.markings)
+
+    @cached_property
+    def markers(self) -> list[str]:
+        """Everyone who is named as having marks, or essays to mark."""
+        names = {own.marker for own in self.essays.values()}
+        names.update(marker for own in self.essays.values() for marker, _ in own.markings)
+        names.update(allocation.marker for allocation in self.observed(Allocation))
+        return sorted(names - {""})
+
+    @cached_property
+    def common(self) -> frozenset[str]:
+        """The ids of the essays that every marker is to mark."""
+        chosen = (id for each in self.observed(Allocation) if not each.marker for id in each.essays)
+        return frozenset(self.essays.keys() & chosen)
 
     @cached_property
     def preferences(self) -> list[Preference]:

@@ -100,7 +100,9 @@ def _read(folder: Path, with_earlier: bool = True) -> tuple[Record, Mapping[str,
         old = workspace_1.read_assignment(journal)
         keys = [key for key in old.setup.related if (folder.parent / key / DATABASE).exists()]
         others = {key: _read(folder.parent / key, False)[0] for key in keys if with_earlier}
-        return upgraded(old, others, journal.path.stat().st_mtime), {"source": old.source}
+        return upgraded(old, folder.name, others, journal.path.stat().st_mtime), {
+            "source": old.source
+        }
 
 
 def _rows(steps: Iterable[Step]) -> Rows:

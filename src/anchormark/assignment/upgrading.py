@@ -9,19 +9,21 @@ from anchormark.essays.scale import Scale, tidy_mark
 from anchormark.storage import workspace_1 as old
 
 
-def upgraded(assignment: old.Assignment, others: Mapping[str, Record], saved: float) -> Record:
+def upgraded(
+    assignment: old.Assignment, key: str, others: Mapping[str, Record], saved: float
+) -> Record:
     """`others` are the assignments that it learns from, by key. `saved` is its file's time."""
     steps = list(_steps(assignment))
     setup = Record((new.Step("", 0, steps[0]),)).setup
-    for key, other in others.items():
+    for other_key, other in others.items():
         theirs = other.setup
         alike = theirs.prompt_texts == setup.prompt_texts and theirs.scales[""] == setup.scales[""]
         if other.marked:
-            steps.append((earlier_class(key, other, alike and bool(setup.prompt_texts)),))
+            steps.append((earlier_class(other_key, other, alike and bool(setup.prompt_texts)),))
     # Format 1 kept no times. The ids are the same in every copy that is upgraded, so they merge.
     return Record(
         tuple(
-            new.Step(f"1-{number}", saved - 1 + number / len(steps), observations)
+            new.Step(f"{key}-{number}", saved - 1 + number / len(steps), observations)
             for number, observations in enumerate(steps)
         )
     )

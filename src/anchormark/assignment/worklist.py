@@ -68,7 +68,9 @@ def to_review(assessment: Assessment, now: Record) -> list[Item]:
     for id in assessment.record.essays.keys() & now.essays.keys():
         own, results = now.essays[id], assessment.results_of(id).values()
         flags = own_flags(results)
-        done = own.absent or {*own.marks, *own.overrides}.issuperset(now.setup.traits)
+        done = own.absent or {*own.marks, *own.overrides, *own.moderated}.issuperset(
+            now.setup.traits
+        )
         if done:
             flags = tuple(flag for flag in flags if flag.code in _OUTLAST_A_MARK)
         flags = tuple(flag for flag in flags if flag.holds or flag.code not in own.checked_flags)

@@ -21,6 +21,7 @@ COMMANDS = {
     "fit": "learn from marked essays and save the model",
     "suggest": "say which essays to mark next",
     "explain": "say why an essay has its mark",
+    "share": "merge saved assignments, or write one marker's share of one",
     "evaluate": "measure accuracy and fairness on marked essays, or audit another system",
 }
 

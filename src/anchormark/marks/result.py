@@ -17,7 +17,7 @@ class Result:
     low: Mark | None
     high: Mark | None
     """The marker's mark falls from `low` to `high` nine times in ten."""
-    source: Literal["marker", "model", "held", "override", "absent"]
+    source: Literal["marker", "model", "held", "override", "absent", "moderated"]
     flags: tuple[Flag, ...] = ()
     review: float = 0.0
     """How much a second look is worth: read the highest first."""

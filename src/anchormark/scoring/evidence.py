@@ -1,18 +1,19 @@
 """Checks the marks in a collection, and arranges them as the tasks that methods learn."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.language import main_language
 from anchormark.essays.scale import Scale, tidy_mark
 from anchormark.essays.scale_inference import infer_scale
 from anchormark.essays.text import Text
-from anchormark.methods.protocol import Task
+from anchormark.methods.protocol import Rating, Task
 from anchormark.scoring.choices import Choices, chosen_for
 from anchormark.scoring.obstacles import obstacle_to
 from anchormark.screening import Screen
@@ -86,10 +87,11 @@ def _on_prompt(
     where = f"{name}, prompt '{prompt}'" if prompt else name
     given = [t for t in traits if any(tidy_mark(essay.marks.get(t)) for essay in essays)]
     scales = {trait: _scale(essays, trait, choices) for trait in given}
-    positions = {
-        trait: np.array([position_of(e, trait, scale, choices.between_steps) for e in essays])
+    ratings = {
+        trait: list(_ratings(essays, trait, scale, choices.between_steps))
         for trait, scale in scales.items()
     }
+    positions = {trait: _means(own, len(essays)) for trait, own in ratings.items()}
     judged = {id for pairs in choices.judgements.values() for pair in pairs for id in pair}
     marks = np.nan_to_num(
         np.column_stack([np.full(len(essays), np.nan), *positions.values()]), nan=-1
@@ -130,7 +132,13 @@ def _on_prompt(
     evidence = []
     for trait, scale in scales.items():
         bare, own = unmarked(trait), positions[trait][[row for row, _ in kept]]
-        marked = replace(bare.task, positions=own, levels=scale.levels)
+        named = {rating.marker for rating in ratings[trait]}
+        rated = sorted(
+            Rating(index[essays[row].id], marker, position)
+            for row, marker, position in ratings[trait]
+            if len(named) > 1 and essays[row].id in index
+        )
+        marked = replace(bare.task, positions=own, levels=scale.levels, ratings=rated)
         column = f"{where}, column '{trait}'" if len(traits) > 1 else where
         if not (obstacle := obstacle_to(marked, scale, choices, column)):
             evidence.append(replace(bare, task=marked, scale=scale))
@@ -141,12 +149,33 @@ def _on_prompt(
     return evidence or list(map(unmarked, traits))
 
 
+def _ratings(essays: list[Essay], trait: str, scale: Scale, between: bool) -> Iterator[Rating]:
+    for row, essay in enumerate(essays):
+        for marker, mark in _marks(essay, trait):
+            own = replace(essay, marks={trait: mark}) if essay.ratings else essay
+            yield Rating(row, marker, position_of(own, trait, scale, between))
+
+
+def _marks(essay: Essay, trait: str) -> list[tuple[str, str]]:
+    """Each with its marker."""
+    named = [(marker, mark) for marker, column, mark in essay.ratings if column == trait]
+    given = named or [("", essay.marks.get(trait, ""))]
+    return [(marker, mark) for marker, typed in given if (mark := tidy_mark(typed))]
+
+
+def _means(ratings: list[Rating], essays: int) -> Floats:
+    rows, _, positions = zip(*ratings, strict=True)
+    counts = np.bincount(rows, minlength=essays)
+    means: Floats = np.bincount(rows, positions, essays) / np.where(counts, counts, np.nan)
+    return means
+
+
 def _digest(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="replace")).digest()
 
 
 def _scale(essays: list[Essay], trait: str, choices: Choices) -> Scale:
-    marked = [(mark, essay) for essay in essays if (mark := tidy_mark(essay.marks.get(trait)))]
+    marked = [(mark, essay) for essay in essays for _, mark in _marks(essay, trait)]
     stated = chosen_for(essays[0].prompt, trait, choices.scales)
     if not (scale := stated or infer_scale([mark for mark, _ in marked])):
         mark, essay = max(marked, key=lambda pair: len(pair[0]))

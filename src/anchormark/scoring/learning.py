@@ -1,12 +1,13 @@
 """From marked essays to a finished scorer, the same way for every method."""
 
+from collections import Counter
 from dataclasses import replace
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.marks.fitting import fit_standard
 from anchormark.marks.reasons import learn_trends
-from anchormark.methods.protocol import Task
+from anchormark.methods.protocol import Fit, Task
 from anchormark.methods.registry import method_named
 from anchormark.scoring.choices import Choices
 from anchormark.scoring.evidence import Evidence, OnObstacle, gather
@@ -41,6 +42,7 @@ def learn(collection: Collection, choices: Choices, on_obstacle: OnObstacle = No
     method = method_named(choices.method)
     evidence, related = checked_evidence(collection, choices, on_obstacle)
     fit = method.fit([each.task for each in evidence], related, choices.settings)
+    fit = _on_each_markers_standard(fit, [each.task for each in evidence])
     prompts = {each.task.prompt: each.task for each in evidence}
     standards = []
     for prompt, task in prompts.items():
@@ -53,7 +55,19 @@ def learn(collection: Collection, choices: Choices, on_obstacle: OnObstacle = No
             trends = learn_trends(evidence[index].task, estimates)
             standards.append(replace(standard, trends=trends))
     screens = {each.task.prompt: each.screen for each in evidence}
-    return Scorer(choices.method, fit.model, tuple(standards), screens)
+    return Scorer(choices.method, fit.model, tuple(standards), screens, markers=tuple(fit.markers))
+
+
+def _on_each_markers_standard(fit: Fit, tasks: list[Task]) -> Fit:
+    """A harsh marker's every mark is no slip, and no sign that the model disagrees with them."""
+    held_out = [own.copy() for own in fit.held_out]
+    for own, task, markers in zip(held_out, tasks, fit.markers, strict=False):
+        if markers:
+            severity = dict(zip(markers.names, markers.severity, strict=True))
+            counts = Counter(rating.row for rating in task.ratings)
+            for row, marker, _ in task.ratings:
+                own[row] -= severity.get(marker, 0) / counts[row]
+    return replace(fit, held_out=held_out)
 
 
 def _related_tasks(collection: Collection, choices: Choices) -> list[Task]:

@@ -19,7 +19,7 @@ from anchormark.marks.explanation import Explanation, SortedAnchors, explanation
 from anchormark.marks.measures import measure
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
-from anchormark.methods.protocol import Model
+from anchormark.methods.protocol import Markers, Model
 from anchormark.progress import track
 from anchormark.review.class_review import ClassReview, flag_welfare
 from anchormark.scoring.own_marks import UNLEARNT, is_decided, with_own_mark
@@ -39,6 +39,8 @@ class Scorer:
     screens: dict[str, Screen] = field(repr=False)
     shifts: tuple[float, ...] = field(default=(), repr=False)
     """For each standard, steps to add to the model's estimates, if a later class has moved it."""
+    markers: tuple[Markers | None, ...] = field(default=(), repr=False)
+    """For each standard, how its markers differ. A model file does not keep this."""
 
     @property
     def traits(self) -> list[str]:
