@@ -27,6 +27,10 @@ class Event:
     what: str
     undone: bool
 
+    def __str__(self) -> str:
+        who = f", {self.who}" * bool(self.who)
+        return f"{self.time:%Y-%m-%d %H:%M}{who}: {self.what}{' (undone)' * self.undone}"
+
 
 def history(record: Record, id: str) -> list[Event]:
     """Oldest first, with what was later undone."""

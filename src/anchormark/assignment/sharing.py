@@ -23,9 +23,13 @@ def is_assignment_file(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save(path: Path, record: Record, marker: str = "") -> None:
+def check_name(path: Path) -> None:
     if not is_assignment_file(path):
         raise AnchormarkError(f"{path} is to hold an assignment, so end its name in {SUFFIX}.")
+
+
+def save(path: Path, record: Record, marker: str = "") -> None:
+    check_name(path)
     steps = share_of(record, marker).steps if marker else record.steps
     write_steps(path, msgspec.to_builtins(list(steps)), marker)
 

@@ -29,6 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from anchormark.assignment.history import history
+    from anchormark.assignment.sharing import is_assignment_file
     from anchormark.feedback.class_feedback import ClassFeedback
     from anchormark.outputs.explanation_text import REASONS_LIMITS, explanation_lines, total_line
 
@@ -41,6 +43,8 @@ def run(arguments: Namespace) -> None:
     for trait, explanation in explained.items():
         lines += [f"Essay {label(essay.id)}" + f", {trait}" * (len(explained) > 1)]
         lines += [*explanation_lines(explanation, label), ""]
+    if is_assignment_file(arguments.essays):
+        lines += ["History:", *(f"  {event}" for event in history(assessment.record, essay.id)), ""]
     has_reasons = any(own.reasons or own.strengths for own in explained.values())
     say([*lines, REASONS_LIMITS] if has_reasons else lines[:-1])
 

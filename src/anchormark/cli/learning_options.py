@@ -11,6 +11,8 @@ from anchormark.methods.registry import METHODS
 
 if TYPE_CHECKING:
     from anchormark.assignment.assessment import Assessment
+    from anchormark.assignment.record import Record
+    from anchormark.essays.collection import Collection
     from anchormark.scoring.choices import Choices
     from anchormark.scoring.scorer import Scorer
 
@@ -172,24 +174,32 @@ def saved_scorer(arguments: Namespace) -> "Scorer":
 def assessment_from(arguments: Namespace, so_far: bool = False) -> "Assessment":
     """Read `arguments.essays`, then learn from their marks or open `--model`."""
     from anchormark.api import assess
+    from anchormark.assignment.sharing import is_assignment_file, opened
     from anchormark.essays.judgements_file import read_judgements
 
-    if arguments.accept_changes and not arguments.keep:
-        raise AnchormarkError("--accept-changes needs --keep FILE.")
     model = saved_scorer(arguments) if getattr(arguments, "model", None) else None
     others = (model, arguments.related, arguments.judgements, arguments.anchors, arguments.keep)
-    essays = read_from(arguments, arguments.essays, need_marks=not (so_far or any(others)))
+    essays: Collection | Record
+    if is_assignment_file(arguments.essays):
+        essays = opened(arguments.essays)[0]
+        collection = essays.collection
+    else:
+        essays = collection = read_from(arguments, arguments.essays, not (so_far or any(others)))
     return assess(
         essays,
         rubric=rubric_from(arguments),
         method=arguments.method or "referee",
-        judgements=read_judgements(arguments.judgements, essays) if arguments.judgements else (),
+        judgements=read_judgements(arguments.judgements, collection)
+        if arguments.judgements
+        else (),
         anchors=arguments.anchors or (),
         related=arguments.related or (),
         keep=arguments.keep,
         accept_changes=arguments.accept_changes,
         model=model,
         so_far=so_far,
+        lead=getattr(arguments, "lead", None) or "",
+        apply_moderation=getattr(arguments, "apply_moderation", False),
         **settings_from(arguments),
     )
 

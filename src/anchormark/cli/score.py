@@ -6,6 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anchormark.cli.department_options import (
+    DEPARTMENT_OPTIONS,
+    add_department_options,
+    check_department_outputs,
+    write_department_outputs,
+)
 from anchormark.cli.feedback_options import add_feedback_options, feedback_from, hand_back
 from anchormark.cli.gradebook_options import add_gradebook_options, fill_in, gradebook_from
 from anchormark.cli.learning_options import (
@@ -54,22 +60,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_earlier_options(parser)
     add_feedback_options(parser)
     add_gradebook_options(parser)
+    add_department_options(parser)
 
 
 def run(arguments: Namespace) -> None:
+    from anchormark.assignment.sharing import is_assignment_file
     from anchormark.files.atomic import check_writable
     from anchormark.outputs.replacing import EarlierOutput
     from anchormark.outputs.table import check_format
 
     check_format(arguments.output)
     check_writable(arguments.output, input_paths(arguments))
+    check_department_outputs(arguments, input_paths(arguments))
     earlier, gradebook = EarlierOutput(arguments.output), gradebook_from(arguments)
-    whole_class = ("report", "gradebook", "keep", "rubric", "feedback")
-    if arguments.model and not any(getattr(arguments, name) for name in whole_class):
+    whole_class = ("report", "gradebook", "keep", "rubric", "feedback", *DEPARTMENT_OPTIONS)
+    asked = [f"--{name.replace('_', '-')}" for name in whole_class if getattr(arguments, name)]
+    if arguments.model and not asked and not is_assignment_file(arguments.essays):
         _score_in_batches(arguments, earlier)
     elif arguments.ray:
         raise AnchormarkError(
-            f"--ray needs --model, and takes none of --{', --'.join(whole_class)}."
+            f"--ray needs --model and a table{''.join(f', and no {a}' for a in asked)}."
         )
     else:
         feedback = _score_class(arguments, earlier)
@@ -79,7 +89,7 @@ def run(arguments: Namespace) -> None:
 
 def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "ClassFeedback":
     from anchormark.files.atomic import check_writable
-    from anchormark.outputs.summary import describe_changes
+    from anchormark.outputs.summary import describe_changes, describe_next_steps
     from anchormark.outputs.table import batch_of
 
     if arguments.report:
@@ -91,9 +101,12 @@ def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "ClassFeedba
     assessment = assessment_from(arguments)
     feedback = feedback_from(arguments, assessment)
     _write(arguments.output, earlier, assessment.scorer, [batch_of(assessment)])
+    if not arguments.model:
+        say(describe_next_steps(assessment))
     if assessment.changes:
-        remedy = "To take them all, add --accept-changes. To take one, delete its mark in"
-        say([*describe_changes(assessment), f"{remedy} {arguments.keep}."])
+        one = f" To take one, delete its mark in {arguments.keep}." * bool(arguments.keep)
+        say([*describe_changes(assessment), f"To take them all, add --accept-changes.{one}"])
+    write_department_outputs(arguments, assessment)
     if arguments.report:
         write_class_report(arguments.report, feedback)
         say([f"Wrote {arguments.report}."])

@@ -16,7 +16,7 @@ def printable(text: str) -> str:
 
 def say(lines: Iterable[str]) -> None:
     try:
-        print(printable("\n".join(lines)), flush=True)
+        print(printable("".join(f"{line}\n" for line in lines)), end="", flush=True)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # After `| head`, files that are still to be written must be.

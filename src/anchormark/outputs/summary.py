@@ -7,6 +7,7 @@ from heapq import nlargest
 
 from anchormark.assignment.assessment import Assessment, Batch
 from anchormark.essays.collection import Collection
+from anchormark.marks.advice import advice, scheme_advice
 from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.result import Result, own_flags
 from anchormark.marks.standard import Standard
@@ -51,7 +52,7 @@ class Tally:
     def lines(self) -> Iterator[str]:
         counted = self.sources.total()
         subject = f"{self.essays:,} essay{'s' * (self.essays != 1)}"
-        others = {"override": "overridden", "absent": "absent"}
+        others = {"moderated": "moderated", "override": "overridden", "absent": "absent"}
         rest = (f", {n:,} {said}" for name, said in others.items() if (n := self.sources[name]))
         yield (
             f"{subject if counted == self.essays else f'{counted:,} marks on {subject}'}: "
@@ -63,6 +64,18 @@ class Tally:
             yield from (line for _, line in self.listed)
         if self.flagged > len(self.listed):
             yield f"  and {self.flagged - len(self.listed):,} more: see the column flags."
+
+
+def describe_next_steps(assessment: Assessment) -> Iterator[str]:
+    """Whether to mark more, where that is not already why every mark is held."""
+    several = len(prompts := assessment.collection.by_prompt()) > 1
+    for prompt, essays in prompts.items():
+        standards = list(assessment.standards(prompt).values())
+        left = any(essay.id not in assessment.record.marked for essay in essays)
+        if left and all(standard and not standard.doubt for standard in standards):
+            yield f"Prompt {prompt}: " * several + advice(standards, len(essays))
+    if said := scheme_advice(assessment.scorer.standards):
+        yield said
 
 
 def describe_changes(assessment: Assessment) -> Iterator[str]:
@@ -97,8 +110,10 @@ def _describe(standard: Standard) -> Iterator[str]:
         )
     if standard.doubt:
         yield f"{'Every model mark is held. ' * standard.doubt.holds}{standard.doubt.message}."
+    elif standard.draft:
+        yield "The model has few examples, so its marks are drafts until you have checked them."
     elif agreement and round(agreement.qwk, 2) < LEAST_AGREEMENT:
         yield (
-            f"That is below the {LEAST_AGREEMENT:.2f} usually asked of an automated scorer: treat "
-            "the model's marks as drafts, or mark more essays."
+            f"That is below the {LEAST_AGREEMENT:.2f} usually asked of an automated scorer: check "
+            "the model's marks before you rely on them."
         )

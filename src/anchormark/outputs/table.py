@@ -58,11 +58,20 @@ def write_assessment(path: str | PathLike[str], assessment: Assessment) -> None:
 
 
 def batch_of(assessment: Assessment, always_comments: bool = False) -> Batch:
-    """With a rubric's total and the marker's comments as columns, if there are any."""
+    """With columns for a rubric's total, moderated marks and comments, if there are any."""
     collection, essays = assessment.collection, assessment.record.essays
     if (rubric := assessment.record.setup.rubric) and assessment.totals:
         totalled = map(partial(_with_total, rubric), collection.essays, assessment.totals)
         collection = replace(collection, essays=tuple(totalled))
+    if moderation := assessment.moderation:
+        names = (
+            ["moderated"]
+            if len(moderation.marks) == 1
+            else [f"{t}_moderated" for t in moderation.marks]
+        )
+        rows = zip(collection.essays, *moderation.marks.values(), strict=True)
+        moderated = (_with_cells(e, dict(zip(names, own, strict=True))) for e, *own in rows)
+        collection = replace(collection, essays=tuple(moderated))
     if always_comments or any(own.comment for own in essays.values()):
         column = "comment"
         while any(column in essay.cells for essay in collection.essays):
@@ -77,8 +86,12 @@ def batch_of(assessment: Assessment, always_comments: bool = False) -> Batch:
 
 def _with_total(rubric: Rubric, essay: Essay, total: Result) -> Essay:
     figures = {"total": total.mark, "total_low": total.low, "total_high": total.high}
+    grade = {"grade": rubric.grade(total.mark)} if rubric.grades else {}
+    return _with_cells(essay, {**figures, **grade})
+
+
+def _with_cells(essay: Essay, figures: Mapping[str, Cell]) -> Essay:
     ours = {name: "" if figure is None else str(figure) for name, figure in figures.items()}
-    ours |= {"grade": rubric.grade(total.mark)} if rubric.grades else {}
     theirs = {f"input_{n}" if n.casefold() in ours else n: cell for n, cell in essay.cells.items()}
     return replace(essay, cells=ours | theirs)
 
