@@ -21,11 +21,11 @@ def check(page, heading):
     page.wait_for_load_state()
     options = {"resultTypes": ["violations"], "preload": False}
     found = Axe().run(page, options=options).response["violations"]
-    assert not [(fault["id"], fault["nodes"][0]["html"]) for fault in found]
+    assert not found, [(fault["id"], fault["nodes"][0]["html"]) for fault in found]
     for width in (390, 1280):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert not page.evaluate(_SMALL_TARGETS)
+        assert not (small := page.evaluate(_SMALL_TARGETS)), small
 
 
 def press(page, key):

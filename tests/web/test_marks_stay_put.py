@@ -34,9 +34,9 @@ def marked_by(teacher, source):
 def test_she_sees_what_later_marks_would_change_and_chooses(teacher):
     teacher.open_example()
     before, raised = marks(teacher), []
-    for id in marked_by(teacher, "model"):
-        if before[id] in "2345" and len(raised) < 6:
-            teacher.open(f"review/{number_of(teacher, id)}").mark(int(before[id]) + 1)
+    for id in marked_by(teacher, "marker"):
+        if before[id] != "6" and len(raised) < 14:
+            teacher.get(f"mark/{number_of(teacher, id)}").mark(int(before[id]) + 1)
             raised.append(id)
     after = marks(teacher)
     assert differing(before, after) == set(raised)
