@@ -28,12 +28,16 @@ class Page:
 
     def fields(self, selector):
         values = {}
-        for node in self.html.css_first(selector).css("input[name], textarea, option[selected]"):
+        form = self.html.css_first(selector)
+        for select in form.css("select"):
+            option = select.css_first("[selected]") or select.css_first("option")
+            value = option.attributes["value"] or ""
+            values.setdefault(select.attributes["name"], []).append(value)
+        for node in form.css("input[name]:not([type=file]), textarea"):
             given = node.attributes
             if given.get("type") not in ("radio", "checkbox") or "checked" in given:
-                name = given.get("name") or node.parent.attributes["name"]
                 value = node.text() if node.tag == "textarea" else given.get("value") or ""
-                values.setdefault(name, []).append(value)
+                values.setdefault(given["name"], []).append(value)
         return values
 
     def send(self, selector, button=None, files=None, **changes):

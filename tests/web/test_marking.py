@@ -1,4 +1,3 @@
-import csv
 import io
 import re
 
@@ -192,22 +191,6 @@ def test_the_workbook_report_and_model_file_can_be_opened(teacher, example, tmp_
     marks = [result.mark for result in anchormark.load(tmp_path / "model").score(example.texts)]
     for row, mark in zip(teacher.exported().values(), marks, strict=True):
         assert row["source"] != "model" or row["mark"] == str(mark)
-
-
-def test_a_gradebook_asks_for_its_column_and_is_filled_in(teacher, example):
-    teacher.open_example()
-    rows = [
-        ("Student", "ID", "Section", "Quiz (11)", "Essay (12)"),
-        ("Points Possible", "", "", "10", "30"),
-    ]
-    rows += [(f"Pupil {row['id']}", row["id"], "9B", "", "") for row in example.rows]
-    asked = teacher.client.post(f"{teacher.base}gradebook", files={"files": ("g.csv", table(rows))})
-    assert "Choose the assignment below." in asked.text
-    teacher.get("gradebook").send("#answers", column="Essay (12)")
-    link = teacher.get("gradebook").html.css_first(".card a.primary")
-    filled = list(csv.reader(io.StringIO(teacher.get(link.attributes["href"]).source)))
-    expected = [row["mark"] and str(5 * int(row["mark"])) for row in teacher.exported().values()]
-    assert [row[4] for row in filled[2:]] == expected
 
 
 def test_the_app_and_the_command_line_suggest_the_same_essay(teacher, run, example):

@@ -11,7 +11,9 @@ _WHERE = {
     "points": "The mark scheme goes in the set-up.",
     "preset": "You can also choose Quick in the set-up, which downloads nothing.",
     "prompt": "Add each prompt's essays as an assignment of their own.",
-    **dict.fromkeys(("id", "text", "mark", "marks", "sheet"), "Choose it under Columns."),
+    **dict.fromkeys(
+        ("id", "text", "mark", "marks", "sheet", "zeros", "no_header"), "Choose it under Columns."
+    ),
 }
 
 

@@ -5,8 +5,7 @@ from starlette.responses import HTMLResponse
 
 from anchormark import __version__
 from anchormark.assignment.observations import PLAIN_TRAIT
-from anchormark.essays.collection import Essay
-from anchormark.essays.header_names import person_in
+from anchormark.essays.header_names import name_of
 from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at
 from anchormark.marks.agreement import LEAST_AGREEMENT, LEAST_TRUSTED, Agreement
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
@@ -20,10 +19,6 @@ from anchormark.web.uploads import MOST_BYTES, MOST_ESSAYS
 
 STATIC = f"/static/{__version__}"
 """Browsers keep these files for a while, so each version has its own address for them."""
-
-
-def student(essay: Essay) -> str:
-    return person_in(essay.cells) or essay.id
 
 
 def _counted(count: int, noun: str) -> str:
@@ -64,7 +59,7 @@ _TEMPLATES.filters |= {
     "paragraphs": paragraphs,
     "percent": percent,
     "strength": _strength,
-    "student": student,
+    "student": name_of,
     "trait_name": lambda trait: "Main mark" if trait == PLAIN_TRAIT else trait,
     "with_remedy": with_remedy,
 }

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -12,12 +12,13 @@ import msgspec
 
 from anchormark.assignment.stored import StoredAssignment
 from anchormark.errors import AnchormarkError
-from anchormark.essays.collection import Collection
+from anchormark.essays.collection import Collection, Pairing
 from anchormark.essays.header_names import KNOWN
-from anchormark.essays.reading import Columns, UnclearColumnError, UnclearSheetError, read_essays
+from anchormark.essays.reading import Columns, UnclearColumnError, read_essays
 from anchormark.files import limits
 from anchormark.files.rows import listed, quoted
 from anchormark.files.tables import DELIMITED, JSON, WORKBOOKS, read_table
+from anchormark.files.workbooks import sheet_names
 from anchormark.web.remedies import with_remedy
 
 MOST_BYTES = 500 * limits.MEGABYTE
@@ -39,11 +40,16 @@ class Source:
     """Of the table that holds the marks."""
     text_headers: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
-    take_marks: bool = True
+    asks: str = ""
+    """The setting that would mend the problem."""
+    proposed: str = ""
+    pairs: Mapping[str, int | None] = field(default_factory=dict)
+    """Her corrections to the `pairing` of documents with a class list."""
+    pairing: Pairing | None = None
 
 
 def source_of(assignment: StoredAssignment) -> Source:
-    return msgspec.convert(assignment.notes.get("source", {}), Source)
+    return msgspec.convert(assignment.notes.get("source", {}), Source, str_keys=True)
 
 
 def keep(uploads: Sequence[SentFile], folder: Path) -> list[Path]:
@@ -73,21 +79,22 @@ def keep_upload(files: Sequence[SentFile], folder: Path) -> None:
 
 def read_upload(folder: Path, how: Source) -> tuple[Source, Collection]:
     essays, marks = _essays_and_marks(folder / _FOLDER)
-    source = Source(how.columns, sheets=how.sheets, take_marks=how.take_marks)
-    read = Collection("", ())
+    source, read = Source(how.columns, pairs=how.pairs), Collection("", ())
+    table = marks or (essays if essays.suffix.lower() in _TABLES else None)
     try:
-        if marks or essays.suffix.lower() in _TABLES:
-            source = replace(source, headers=_headers(marks or essays, how.columns))
-        collection = read_essays(essays, how.columns, marks, need_marks=False)
+        if table:
+            source = replace(source, headers=_headers(table, how.columns))
+        collection = read_essays(essays, how.columns, marks, need_marks=False, pairs=how.pairs)
         _check_has_text(collection)
-    except UnclearSheetError as error:
-        return replace(source, problem=with_remedy(error), sheets=error.candidates), read
     except AnchormarkError as error:
         known = error.headers if isinstance(error, UnclearColumnError) else ()
-        source = replace(source, problem=with_remedy(error), headers=source.headers or known)
+        source = replace(source, problem=with_remedy(error), headers=known or source.headers)
+        source = replace(source, asks=error.setting, proposed=error.value)
     else:
-        read = _as_one_class(collection, how.take_marks)
-    return replace(source, text_headers=() if marks else source.headers), read
+        read = _as_one_class(collection)
+    if table and table.suffix.lower() in WORKBOOKS and (source.headers or source.asks == "sheet"):
+        source = replace(source, sheets=_sheets(table))
+    return replace(source, text_headers=() if marks else source.headers, pairing=read.pairing), read
 
 
 def title_for(names: Sequence[str]) -> str:
@@ -112,6 +119,11 @@ def _headers(table: Path, columns: Columns) -> tuple[str, ...]:
     return read_table(table, KNOWN, columns.sheet).headers
 
 
+def _sheets(workbook: Path) -> tuple[str, ...]:
+    names = sheet_names(workbook)
+    return tuple(names) if len(names) > 1 else ()
+
+
 def _essays_and_marks(folder: Path) -> tuple[Path, Path | None]:
     files = sorted(folder.iterdir())
     if len(files) == 1 and files[0].suffix.lower() in {*_TABLES, ".txt"}:
@@ -128,7 +140,7 @@ def _essays_and_marks(folder: Path) -> tuple[Path, Path | None]:
     return zips[0] if zips else folder, tables[0] if tables else None
 
 
-def _as_one_class(collection: Collection, take_marks: bool) -> Collection:
+def _as_one_class(collection: Collection) -> Collection:
     limits.check_count(collection.name, len(collection.essays), MOST_ESSAYS, "essays")
     prompts = sorted({essay.prompt for essay in collection.essays} - {""})
     if len(prompts) > 1:
@@ -136,9 +148,4 @@ def _as_one_class(collection: Collection, take_marks: bool) -> Collection:
             f"{collection.name} has essays on {len(prompts):,} prompts, and an assignment has one. "
             "Save each prompt's essays as a file of its own, and add them one at a time."
         )
-    essays = tuple(replace(essay, prompt="") for essay in collection.essays)
-    if take_marks:
-        return replace(collection, essays=essays)
-    unmarked = tuple(replace(e, marks={}, cells={**e.cells, **e.marks}) for e in essays)
-    notes = [re.sub(r", marks from '.*'", "", note) for note in collection.notes]
-    return replace(collection, essays=unmarked, mark_columns=(), notes=tuple(notes))
+    return replace(collection, essays=tuple(replace(e, prompt="") for e in collection.essays))

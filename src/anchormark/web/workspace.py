@@ -19,6 +19,7 @@ from anchormark.essays.collection import Collection
 from anchormark.files.atomic import replacing
 from anchormark.storage.journal import FORMAT_VERSION
 from anchormark.web.drafts import Drafts
+from anchormark.web.replacing import keep_versions
 from anchormark.web.uploads import SentFile, Source, keep_upload, read_upload, source_of
 
 _KEY_BYTES = 8
@@ -128,7 +129,9 @@ class Workspace:
     ) -> StoredAssignment:
         """A record of just these essays, still to be set up, in place of any in the folder."""
         setup = msgspec.structs.replace(setup, traits=traits_of(collection), confirmed=False)
-        return self.put(folder, Record().add(setup).add(*uploaded(collection)), source=source)
+        assignment = self.put(folder, Record().add(setup).add(*uploaded(collection)), source=source)
+        keep_versions(assignment, collection.essays)
+        return assignment
 
     def put(self, folder: Path, record: Record, **notes: object) -> StoredAssignment:
         with self._lock:

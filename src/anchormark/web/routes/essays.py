@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from starlette.responses import Response
 
-from anchormark.assignment.observations import Absence, Override, Removal
+from anchormark.assignment.observations import Absence, Override, Removal, Submission, Upload
 from anchormark.assignment.worklist import best_first, has_a_place
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Essay
+from anchormark.essays.header_names import name_of
 from anchormark.files.rows import plain
 from anchormark.marks.result import Result
 from anchormark.web.context import Context, OnceSetUp
 from anchormark.web.mark_form import on_their_scales
 from anchormark.web.posted import Form
-from anchormark.web.rendering import student
+from anchormark.web.replacing import in_place_of, versions_of
 
 router = APIRouter()
 Order = Literal["mark", "name", "number", "doubt"]
@@ -39,7 +40,7 @@ def every_essay(context: OnceSetUp, search: str = "", order: Order = "mark") -> 
         essay, number = essays[id].submitted, context.state.numbers[id]
         results = [*assessment.results_of(id).values()]
         if _fits(search, essay, number):
-            rows.append(Row(number, student(essay), place * has_a_place(results[0]), results))
+            rows.append(Row(number, name_of(essay), place * has_a_place(results[0]), results))
     keys = {
         "name": lambda row: plain(row.name),
         "number": lambda row: row.number,
@@ -59,7 +60,7 @@ def every_essay(context: OnceSetUp, search: str = "", order: Order = "mark") -> 
 def choose_one_to_mark(context: OnceSetUp, search: str = "") -> Response:
     """The model's marks are left out, so that hers is still given blind."""
     found = (n for n, own in context.state.numbered.items() if _fits(search, own.submitted, n))
-    numbers = sorted(found, key=lambda number: plain(student(context.essay(number).submitted)))
+    numbers = sorted(found, key=lambda number: plain(name_of(context.essay(number).submitted)))
     return context.page("choose", numbers=numbers, search=search)
 
 
@@ -89,6 +90,15 @@ def absence(context: OnceSetUp, number: int, posted: Form) -> Response:
     return context.go_to(f"essays/{number}")
 
 
+@router.post("/essays/{number}/versions/{at}")
+def choose_version(context: OnceSetUp, number: int, at: int) -> Response:
+    essay = context.essay(number).submitted
+    if not (version := dict(enumerate(versions_of(context.assignment, essay.id))).get(at)):
+        raise HTTPException(404)
+    context.assignment.add(Upload((Submission.of(in_place_of(essay, version)),)))
+    return context.go_to(f"essays/{number}")
+
+
 @router.post("/essays/{number}/remove")
 def remove(context: OnceSetUp, number: int) -> Response:
     context.assignment.add(Removal(context.essay(number).submitted.id))
@@ -97,12 +107,14 @@ def remove(context: OnceSetUp, number: int) -> Response:
 
 def _page(context: Context, number: int, error: str = "") -> Response:
     own = context.essay(number)
-    return context.page("essay", 400 if error else 200, number=number, own=own, error=error)
+    versions = versions_of(context.assignment, own.submitted.id)
+    status = 400 if error else 200
+    return context.page("essay", status, number=number, own=own, versions=versions, error=error)
 
 
 def _fits(search: str, essay: Essay, number: int) -> bool:
     """By the student's name or id, the essay's number, or its words."""
-    names = plain(f"{student(essay)} {essay.id}") if search else ""
+    names = plain(f"{name_of(essay)} {essay.id}") if search else ""
     return (
         all(word in names for word in plain(search).split())
         or plain(search).removeprefix("essay ") == str(number)

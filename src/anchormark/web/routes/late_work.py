@@ -14,11 +14,12 @@ from starlette.responses import Response
 from anchormark.assignment.from_files import uploaded
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
+from anchormark.essays.header_names import name_of
 from anchormark.files import limits
 from anchormark.files.rows import plain
 from anchormark.web.context import Context, OnceSetUp
 from anchormark.web.posted import Form
-from anchormark.web.rendering import student
+from anchormark.web.replacing import in_place_of, keep_versions
 from anchormark.web.uploads import MOST_ESSAYS, Source, keep_upload, read_upload, source_of
 
 router = APIRouter()
@@ -60,7 +61,7 @@ def add(context: OnceSetUp, batch: Batch, posted: Form) -> Response:
     essays: dict[str, Essay] = {}
     for at, essay in enumerate(read.essays):
         if number := posted.number(f"essay-{at}"):
-            essay = _in_place_of(context.essay(number).submitted, essay)
+            essay = in_place_of(context.essay(number).submitted, essay)
         elif posted.text(f"essay-{at}") == "new":
             marks = {renamed.get(column, column): mark for column, mark in essay.marks.items()}
             id = _unused(essay.id, {*context.state.numbers, *essays}, read.numbered)
@@ -68,10 +69,11 @@ def add(context: OnceSetUp, batch: Batch, posted: Form) -> Response:
         else:
             continue
         if essays.setdefault(essay.id, essay) is not essay:
-            raise AnchormarkError(f"Two files would replace {student(essay)}'s essay. Choose one.")
+            raise AnchormarkError(f"Two files would replace {name_of(essay)}'s essay. Choose one.")
     limits.check_count("The class", len({*record.essays, *essays}), MOST_ESSAYS, "essays")
     if essays:
         context.assignment.add(*uploaded(Collection(read.name, tuple(essays.values()))))
+        keep_versions(context.assignment, essays.values())
     shutil.rmtree(_folder(context, batch).parent)
     return context.go_to("choose")
 
@@ -84,7 +86,7 @@ def _read(context: Context, batch: str) -> Collection:
     """With the columns that the class was read with, if the files have them."""
     if not (folder := _folder(context, batch)).exists():
         raise HTTPException(404)
-    source, read = read_upload(folder, source_of(context.assignment))
+    source, read = read_upload(folder, Source(source_of(context.assignment).columns))
     if source.problem:
         source, read = read_upload(folder, Source())
     if source.problem:
@@ -93,7 +95,7 @@ def _read(context: Context, batch: str) -> Collection:
 
 
 def _names(essay: Essay) -> list[str]:
-    return [essay.id, " ".join(sorted(plain(student(essay)).split()))]
+    return [essay.id, " ".join(sorted(plain(name_of(essay)).split()))]
 
 
 def _is_here(essay: Essay, namesake: Essay | None, texts: dict[str, int]) -> bool:
@@ -101,13 +103,6 @@ def _is_here(essay: Essay, namesake: Essay | None, texts: dict[str, int]) -> boo
     if namesake:
         return (essay.text, bool(essay.problem)) == (namesake.text, bool(namesake.problem))
     return essay.id.isdecimal() and not essay.lms and essay.text in texts
-
-
-def _in_place_of(old: Essay, new: Essay) -> Essay:
-    """The student stays the same, so that the gradebook still finds them."""
-    cells = {**old.cells, **{key: new.cells[key] for key in ("file",) if key in new.cells}}
-    parts = {name: getattr(new, name) for name in ("original", "heading", "problem", "where")}
-    return replace(old, **parts, cells=cells, marks={}, overrides={}, ratings=(), absent=False)
 
 
 def _unused(id: str, taken: set[str], numbered: bool) -> str:

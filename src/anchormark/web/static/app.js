@@ -14,7 +14,7 @@ if (marking) {
 }
 if (one("[data-status]")) followLearning();
 all("[data-upload]").forEach(takeUploads);
-for (const select of all("[data-send]")) select.addEventListener("change", () => select.form.requestSubmit());
+for (const field of all("[data-send]")) field.addEventListener("change", () => field.form.requestSubmit());
 for (const button of all("[data-back]")) {
   button.hidden = history.length < 2;
   button.addEventListener("click", () => history.back());
