@@ -1,7 +1,6 @@
 """Downloads: the table, the report and the model file. Those that hold marks give them out."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException
@@ -11,6 +10,7 @@ from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.keeping import kept
 from anchormark.errors import AnchormarkError
 from anchormark.essays.earlier_output import read_earlier_output
+from anchormark.feedback.class_feedback import ClassFeedback
 from anchormark.outputs.class_report import write_class_report
 from anchormark.outputs.table import batch_of, write_marks
 from anchormark.web.context import OnceSetUp
@@ -26,8 +26,7 @@ def _table(path: Path, assessment: Assessment) -> None:
 
 
 def _report(path: Path, assessment: Assessment) -> None:
-    collection = replace(assessment.collection, name=assessment.record.setup.title)
-    write_class_report(path, collection, assessment.scorer, assessment.results)
+    write_class_report(path, ClassFeedback(assessment))
 
 
 _WRITERS: dict[str, Callable[[Path, Assessment], None]] = {

@@ -16,7 +16,8 @@ from anchormark.web.posted import Form
 
 router = APIRouter()
 # An essay counts as held if any trait is, and as the marker's only if every trait is.
-_SOURCES = ["absent", "held", "model", "override", "marker"]
+_SOURCES = ["absent", "held", "model", "override", "moderated", "marker"]
+_BY_A_PERSON = ("marker", "override", "moderated")
 
 
 @router.get("/results")
@@ -89,7 +90,7 @@ def _by_name(context: Context, assessment: Assessment) -> dict[str, Change]:
 def _chart(assessment: Assessment, trait: str, scale: Scale) -> Chart | None:
     results, standard = assessment.results[trait], assessment.standards()[trait]
     verb = "Drafted" if standard and standard.draft else "Marked"
-    series = {f"{verb} by the model": ("model",), "Marked by you": ("marker", "override")}
+    series = {f"{verb} by the model": ("model",), "Marked by you": _BY_A_PERSON}
     positions = {
         name: [scale.position(r.mark) or 0 for r in results if r.source in sources]
         for name, sources in series.items()
