@@ -3,7 +3,7 @@
 python -m benchmarks.handful DATA [handful] [shuffled] [judged] [narrow] [mixed]
 
 Every class is a fit of its own, on essays of the first fold. Finished pieces are kept in --runs,
-so a stopped run resumes. Delete that folder after a change.
+so a stopped run resumes.
 """
 
 from dataclasses import dataclass
@@ -170,15 +170,14 @@ def judged(arguments):
     """Five marks and 30 random pairs. She prefers her higher mark, and tosses a coin on a tie."""
 
     def held(honest, essays):
-        hers = essays.hers if honest else essays.random.permutation(essays.hers)
         pairs = [essays.random.permutation(CLASS_SIZE)[:2].tolist() for _ in range(30)]
-        judgements = [sorted(pair, key=lambda row: -hers[row]) for pair in pairs]
-        marks = essays.marks(np.arange(5), hers[:5])
+        judgements = [sorted(pair, key=lambda row: -essays.hers[row] * honest) for pair in pairs]
+        marks = essays.marks(np.arange(5))
         return hold_on(essays, marks, arguments, judgements=judgements)
 
     rows = {
         label: over_classes(f"judged-{honest}", partial(held, honest), arguments)
-        for label, honest in (("Her own", True), ("Shuffled", False))
+        for label, honest in (("Her own judgements", True), ("Coin tosses", False))
     }
     print_shares("Held, with 5 marks and 30 judgements", rows)
 

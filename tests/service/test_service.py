@@ -4,11 +4,16 @@ import re
 import subprocess
 import sys
 import threading
+import tracemalloc
 from pathlib import Path
 
 import httpx2
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+from opentelemetry import trace
 
+from anchormark import fit
 from anchormark.example import CLASS_FILE
 from anchormark.scoring.scorer import Scorer
 from anchormark.service import admission
@@ -54,6 +59,14 @@ def test_it_gives_the_command_line_s_results(client, folder, run):
         assert row["flags"] == "; ".join(flag["message"] for flag in result["flags"])
 
 
+def test_marks_from_few_examples_are_called_drafts(client, example):
+    body = {"essays": [{"text": example.texts[0]}]}
+    few = fit(example.texts, example.marks[:8] + [None] * 32, scale="1:6", preset="fast")
+    reply = TestClient(create_app(few, TOKEN), headers=AUTHORISED).post("/v1/score", json=body)
+    assert reply.json()["essays"][0]["draft"]
+    assert not client.post("/v1/score", json=body).json()["essays"][0]["draft"]
+
+
 def test_it_compares(client, example, fast_scorer):
     first, second = list(example.intended)[:2]
     reply = client.post("/v1/compare", json={"first": first, "second": second})
@@ -80,6 +93,67 @@ def test_no_essay_is_logged_or_echoed(client, folder):
     reply = client.post("/v1/score", json={"essays": [{"text": ["A private thought"]}]})
     assert reply.status_code == 422
     assert "private" not in reply.text + (folder / "log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("score", rb'{"essays": [{"id": "a\ud83d", "text": "An essay."}]}'),
+        ("score", rb'{"essays": [{"prompt": "\udc00", "text": "An essay."}]}'),
+        ("score", rb'{"essays": [{"text": "An essay \ud83d."}]}'),
+        ("score", b'{"essays": [{"id": "a\xed\xa0\xbd", "text": "An essay."}]}'),
+        ("score", rb'{"\ud83d": 1}'),
+        ("compare", rb'{"first": "One.", "second": "Two.", "trait": "\ud83d"}'),
+    ],
+)
+def test_half_a_character_is_refused_wherever_it_is(client, route, body):
+    assert client.post(f"/v1/{route}", content=body).status_code == 422
+
+
+def test_a_whole_emoji_is_kept(client):
+    body = rb'{"essays": [{"id": "a\ud83d\ude00", "text": "An essay."}]}'
+    assert client.post("/v1/score", content=body).json()["essays"][0]["id"] == "a😀"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda: "{" + ",".join(f'"{key}":0' for key in range(600_000)) + "}",
+        lambda: '{"essays":[' + "{}," * 2_000_000 + "{}]}",
+        lambda: '{"essays":[' + '{"text":""},' * 600_000 + '{"text":""}]}',
+        lambda: '{"essays":' + "[" * 4_000_000,
+        lambda: '{"' + "k" * 4_000_000 + '":0}',
+        lambda: '{"essays":[{"text":"","id":"' + "k" * 4_000_000 + '"}]}',
+    ],
+)
+def test_a_body_full_of_faults_costs_little_to_refuse(fast_scorer, body):
+    client, content = (
+        TestClient(create_app(fast_scorer, TOKEN), headers=AUTHORISED),
+        body().encode(),
+    )
+    tracemalloc.start()
+    try:
+        reply = client.post("/v1/score", content=content)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (reply.status_code, len(reply.content) < 300) == (422, True)
+    assert peak < 8 * admission.MOST_BYTES
+
+
+def test_nothing_is_reported_to_a_collector(fast_scorer, monkeypatch):
+    asked = []
+
+    class Collector(trace.TracerProvider):
+        def get_tracer(self, *names, **more):
+            asked.append(names)
+            return trace.NoOpTracer()
+
+    monkeypatch.setattr(trace, "get_tracer_provider", Collector)
+    TestClient(create_app(fast_scorer, TOKEN)).get("/health")
+    assert not asked
+    TestClient(FastAPI()).get("/health")
+    assert asked
 
 
 def test_a_full_queue_asks_to_retry_and_loses_nothing(example, fast_scorer, monkeypatch):

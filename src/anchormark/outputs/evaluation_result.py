@@ -91,7 +91,7 @@ def _ends(interval: Interval | Undefined) -> Interval:
 
 def _frame(rows: Any) -> Any:
     try:
-        import pandas  # type: ignore[import-untyped]
+        import pandas
     except ImportError as error:
         raise AnchormarkError("Data frames need pandas: pip install pandas") from error
     return pandas.DataFrame(rows)
