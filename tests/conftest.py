@@ -61,6 +61,25 @@ def fast_scorer(example):
     return anchormark.fit(example.texts, example.marks, scale="1:6", preset="fast")
 
 
+OFFSETS = {"Ali": -4, "Bo": 0, "Cy": 4}
+
+
+@pytest.fixture(scope="session")
+def year(example):
+    """Three like classes on 0:40, with every fourth essay unmarked."""
+    labelled = example.intended | {
+        t: m for t, m in zip(example.texts, example.marks, strict=True) if m
+    }
+    rows = []
+    for number, text in enumerate(sorted(labelled, key=lambda text: (labelled[text], text))):
+        marker, fair = list(OFFSETS)[number % 3], 8 + 4 * labelled[text]
+        mark = "" if number % 4 == 3 else fair + OFFSETS[marker]
+        rows.append(
+            {"id": f"s{number}", "text": text, "mark": mark, "teacher": marker, "fair": fair}
+        )
+    return rows
+
+
 @pytest.fixture
 def run(capsys):
     """Run the command line, and give its exit status with all that it printed."""

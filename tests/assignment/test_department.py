@@ -14,25 +14,7 @@ from anchormark.assignment.history import history
 from anchormark.assignment.sharing import merged
 from anchormark.methods.protocol import Rating
 from anchormark.review.moderation import moderated
-from tests.conftest import read_csv, write_csv
-
-OFFSETS = {"Ali": -4, "Bo": 0, "Cy": 4}
-
-
-@pytest.fixture(scope="module")
-def year(example):
-    """Three like classes on 0:40, with every fourth essay unmarked."""
-    labelled = example.intended | {
-        t: m for t, m in zip(example.texts, example.marks, strict=True) if m
-    }
-    rows = []
-    for number, text in enumerate(sorted(labelled, key=lambda text: (labelled[text], text))):
-        marker, fair = list(OFFSETS)[number % 3], 8 + 4 * labelled[text]
-        mark = "" if number % 4 == 3 else fair + OFFSETS[marker]
-        rows.append(
-            {"id": f"s{number}", "text": text, "mark": mark, "teacher": marker, "fair": fair}
-        )
-    return rows
+from tests.conftest import OFFSETS, read_csv, write_csv
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
 from anchormark.assignment.observations import (
     Absence,
     Checked,
@@ -96,6 +98,11 @@ class EssayRecord:
                 Marking(self.submitted.id, trait, mark, sight, marker, offered=offered.get(trait))
             )
         return markings
+
+    def claim_for(self, marker: str) -> None:
+        named = {m: structs.replace(m, marker=m.marker or marker) for m in self.markings.values()}
+        self.markings = {(m.marker, m.trait): m for m in named.values()}
+        self.outdated = {named.get(marking, marking) for marking in self.outdated}
 
     def replace_with(self, essay: Essay) -> None:
         if essay.text != self.submitted.text:

@@ -109,6 +109,13 @@ class Moderated(_Stored, frozen=True, tag="moderated"):
     mark: Mark
 
 
+class Claim(_Stored, frozen=True, tag="claim"):
+    """These essays' marks so far that name no marker were this marker's."""
+
+    essays: tuple[str, ...]
+    marker: str
+
+
 class Allocation(_Stored, frozen=True, tag="allocation"):
     """These essays are this marker's to mark. With no marker, they are for everyone, as well."""
 
@@ -282,7 +289,7 @@ Observation = (
     Setup | Upload | Removal | Marking | Override | Absence | Preference | Comment | Skip
     | Checked | Ruling | Shown | GivenOut | Declined | EarlierClass | EarlierModel | Dropped
     | Undo | PassageComment | LevelComment | PointComment | PointRuling | RemovedUnderline
-    | Underlining | PageLanguage | Moderated | Allocation
+    | Underlining | PageLanguage | Moderated | Allocation | Claim
 )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 from anchormark.assignment.essay_record import EssayRecord
 from anchormark.assignment.observations import (
     Allocation,
+    Claim,
     Dropped,
     EarlierClass,
     EarlierModel,
@@ -108,6 +109,9 @@ class Record:
                     case Allocation(essays=ids, marker=marker) if marker:
                         for id in essays.keys() & ids:
                             essays[id].marker = marker
+                    case Claim(essays=ids, marker=marker):
+                        for id in essays.keys() & ids:
+                            essays[id].claim_for(marker)
                     case _ if own := essays.get(getattr(observation, "essay", "")):
                         own.observe(observation, step.id)
         return essays

@@ -95,7 +95,7 @@ def _shared(
             yield structs.replace(each, essays=tuple(essays), notes=())
         elif isinstance(each, seen.Shown):
             yield seen.Shown(tuple(id for id in each.essays if id in own))
-        elif isinstance(each, seen.Allocation):
+        elif isinstance(each, seen.Allocation | seen.Claim):
             yield structs.replace(each, essays=tuple(id for id in each.essays if id in given))
         elif isinstance(each, seen.Preference):
             yield from [each] * own.issuperset([each.better, each.worse])

@@ -40,9 +40,14 @@ class StoredAssignment:
         Journal(folder / DATABASE).create(_rows(record.steps), msgspec.to_builtins(notes))
         return cls(folder)
 
+    @property
+    def marker(self) -> str:
+        """Who is using this copy, if they have said."""
+        return str(self.notes.get("marker", ""))
+
     def add(self, *observations: Observation, by: str = "") -> Step:
         with self.lock:
-            self.extend(self.record.add(*observations, by=by))
+            self.extend(self.record.add(*observations, by=by or self.marker))
             return self.record.steps[-1]
 
     def undo(self, id: str) -> Step:

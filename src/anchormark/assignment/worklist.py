@@ -6,9 +6,12 @@ or two ahead of the assessment.
 
 import hashlib
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 from anchormark.assignment.assessment import Assessment
+from anchormark.assignment.observations import Allocation
 from anchormark.assignment.record import Record
 from anchormark.essays.flag import Flag
 from anchormark.marks.result import Result, own_flags
@@ -47,14 +50,34 @@ def has_a_place(result: Result) -> bool:
     return result.estimate is not None and result.source != "absent" and not any(faults)
 
 
-def to_mark(assessment: Assessment, now: Record, count: int = 1, prompt: str = "") -> list[str]:
-    """The ids of the next essays, for the trait that has the fewest marks."""
+def to_mark(
+    assessment: Assessment, now: Record, count: int = 1, prompt: str = "", marker: str = ""
+) -> list[str]:
+    """The next ids, for the trait with the fewest marks, from the marker's own if they have any."""
     essays = now.essays.items()
     marked = ({id for id, own in essays if trait in own.marks} for trait in now.setup.traits)
     passed_over = {id for id, own in essays if own.skipped or own.absent or own.overrides}
     ranked = _ranked(assessment, now, prompt)
+    theirs = [id for id in ranked if marker and now.essays[id].marker == marker]
     fewest = min(marked, key=len)
-    return spread_sample(ranked, count, fewest, passed_over)
+    return spread_sample(theirs or ranked, count, fewest, passed_over)
+
+
+def to_mark_in_common(now: Record, marker: str) -> list[str]:
+    """The essays for everyone that a named marker has yet to mark."""
+    done = (id for id in now.common if any(marker == name for name, _ in now.essays[id].markings))
+    return sorted(now.common.difference(done), key=_digest) if marker else []
+
+
+def shared_out(assessment: Assessment, markers: Sequence[str]) -> list[Allocation]:
+    """The essays that are nobody's, dealt out by estimate, so that the shares are alike."""
+    essays = assessment.record.essays
+    shares: dict[str, list[str]] = {marker: [] for marker in markers}
+    turns = cycle([*markers, *markers[::-1]])
+    for id in (id for id in best_first(assessment) if not essays[id].marker):
+        first = next((name for name, _ in essays[id].markings if name in shares), None)
+        shares[first or next(turns)].append(id)
+    return [Allocation(tuple(ids), marker) for marker, ids in shares.items()]
 
 
 def to_compare(assessment: Assessment, now: Record, trait: str = "") -> tuple[str, str] | None:

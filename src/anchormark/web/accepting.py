@@ -1,17 +1,18 @@
 """Accepting the model's marks all at once."""
 
 import hashlib
+from collections.abc import Iterable
 
 from anchormark.assignment.assessment import Assessment
-from anchormark.assignment.observations import Marking
+from anchormark.assignment.observations import Marking, Observation
 from anchormark.assignment.record import Record
 from anchormark.assignment.worklist import to_review
 
 
-def acceptable(assessment: Assessment, now: Record) -> list[Marking]:
+def acceptable(assessment: Assessment, now: Record, marker: str = "") -> list[Marking]:
     """An essay that is flagged or skipped is left for her to read."""
     return [
-        Marking(item.id, trait, str(result.mark), "accepted")
+        Marking(item.id, trait, str(result.mark), "accepted", marker, offered=result.mark)
         for item in to_review(assessment, now)
         if not item.needs_person
         for trait, result in assessment.results_of(item.id).items()
@@ -19,6 +20,6 @@ def acceptable(assessment: Assessment, now: Record) -> list[Marking]:
     ]
 
 
-def fingerprint(markings: list[Marking]) -> str:
+def fingerprint(markings: Iterable[Observation]) -> str:
     """Shows whether the marks that would be accepted are still those that her page had."""
     return hashlib.sha256(ascii(sorted(map(repr, markings))).encode()).hexdigest()

@@ -15,13 +15,16 @@ from anchormark.web.guard import Guard
 from anchormark.web.remedies import with_remedy
 from anchormark.web.rendering import STATIC, compile_templates, problem_page
 from anchormark.web.routes import (
+    appeals,
     assignments,
     comparing,
     essays,
     exports,
     gradebooks,
     late_work,
+    markers,
     marking,
+    moderation,
     results,
     reviewing,
     setting_up,
@@ -38,6 +41,9 @@ _PARTS_OF_AN_ASSIGNMENT = (
     late_work,
     exports,
     gradebooks,
+    markers,
+    moderation,
+    appeals,
 )
 
 

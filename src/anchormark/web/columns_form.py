@@ -56,6 +56,7 @@ def wanted_source(source: Source, record: Record, posted: Posted) -> Source | No
         id=id_,
         text=text,
         marks=tuple(posted.texts("marks")),
+        marker=posted.text("marker") or None,
         overrides=(override,) if override else (),
         zeros=_ZEROS.get(posted.text("zeros")),
         # Only a grade such as EX, which would be taken for "excused", changes the reading.

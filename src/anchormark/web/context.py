@@ -76,6 +76,7 @@ class Context:
             "assessment": self.assessment,
             "follower": self.assignment.follower,
             "busy": self.busy,
+            "marker": self.assignment.marker,
             "queue": self.queue,
             "drafted": self._drafted(),
             "undone": next((after_undoing(step, state) for step in steps), ""),

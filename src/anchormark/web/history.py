@@ -59,6 +59,15 @@ def _action(step: o.Step, state: State) -> tuple[str, str, str] | None:
             return "essays", "essays", f"Removed: {essay}."
         case o.Override() | o.Absence():
             return "essays", own_page, f"Saved: the change to {essay}."
+        case o.Moderated():
+            return "moderation", "moderation", f"Moderated: the marks of {len(ids)} essays."
+        case o.Allocation(marker=marker):
+            page = "markers" if marker else "moderation"
+            return page, page, "Shared out." if marker else "Everyone is asked to mark those."
+        case o.Claim(marker=marker):
+            return "markers", "markers", f"The marks with no name are now {marker}’s."
+        case o.Marking(second=True, marker=marker):
+            return "history", f"{own_page}/history", f"Saved: {marker}’s mark for {essay}."
         case o.Skip():
             return "mark", f"mark/{number}", f"You skipped {essay}."
         case o.Ruling(counts=counts):

@@ -72,7 +72,9 @@ class MarkForm:
                 if now.based_on != self.based_on:
                     same = (now.marks, now.comment) == (marks, self.comment)
                     return None if same else self._changed_elsewhere(now)
-                observed: list[Observation] = [*own.markings_for(marks, self.offered)]
+                observed: list[Observation] = [
+                    *own.markings_for(marks, self.offered, context.assignment.marker)
+                ]
                 if self.comment != own.comment:
                     observed.append(Comment(own.submitted.id, self.comment))
                 if observed or also:

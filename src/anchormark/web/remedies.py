@@ -6,6 +6,7 @@ _WHERE = {
     "gradebook_column": "Choose the assignment below.",
     "gradebook_id": "The column that identifies students is set below.",
     "grade_map": "Give each mark's grade below.",
+    "marker": "Name them under Markers, or choose their column in the set-up.",
     "scale": "The scale is in the set-up, worst mark first.",
     "shorter_is_better": "If you reward concision, tick that in the set-up.",
     "points": "The mark scheme goes in the set-up.",

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
+from anchormark.assignment import sharing
 from anchormark.assignment.from_files import traits_of, uploaded
 from anchormark.assignment.observations import Setup
 from anchormark.assignment.record import Record
@@ -20,7 +21,7 @@ from anchormark.files.atomic import replacing
 from anchormark.storage.journal import FORMAT_VERSION
 from anchormark.web.drafts import Drafts
 from anchormark.web.replacing import keep_versions
-from anchormark.web.uploads import SentFile, Source, keep_upload, read_upload, source_of
+from anchormark.web.uploads import SentFile, Source, keep, keep_upload, read_upload, source_of
 
 _KEY_BYTES = 8
 _KEYS = "[0-9a-f]" * 2 * _KEY_BYTES
@@ -112,6 +113,22 @@ class Workspace:
                 if source_of(other).problem:
                     self.delete(other)
             return self.start(folder, source, collection, setup)
+
+    def take_in(self, files: Sequence[SentFile]) -> StoredAssignment:
+        """Open copies or shares of one assignment. If it is here already, they join it."""
+        with self.new_folder() as folder:
+            paths = keep(files, folder / "shares")
+            record, marker = sharing.opened(paths[0])
+            for path in paths[1:]:
+                record = sharing.merged(record, sharing.opened(path)[0], path.name)
+            shutil.rmtree(folder / "shares")
+            for here, _ in self.assignments():
+                if here.record.origin == record.origin:
+                    folder.rmdir()
+                    with here.lock:
+                        here.extend(here.record.merged(record))
+                    return here
+            return self.put(folder, record, marker=marker)
 
     @contextmanager
     def new_folder(self) -> Iterator[Path]:

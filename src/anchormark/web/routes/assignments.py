@@ -1,12 +1,14 @@
 """The list of assignments, and adding or deleting one."""
 
 import time
+from pathlib import Path
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from anchormark import example
 from anchormark.assignment.observations import Setup
+from anchormark.assignment.sharing import is_assignment_file
 from anchormark.errors import AnchormarkError
 from anchormark.essays.scale import Scale
 from anchormark.web.context import Anywhere, InAssignment, Site
@@ -33,6 +35,8 @@ def add(site: Anywhere, posted: Form) -> Response:
         return _home(site, "Choose a file first.")
     title = title_for([name for name, _ in files])
     try:
+        if all(is_assignment_file(Path(name)) for name, _ in files):
+            return site.go_to(f"assignments/{site.workspace.take_in(files).key}/mark")
         assignment = site.workspace.create(files, Setup(title))
     except AnchormarkError as error:
         return _home(site, f"Nothing was added. {error}")

@@ -6,7 +6,7 @@ from fastapi import APIRouter, BackgroundTasks
 from starlette.responses import Response
 
 from anchormark.assignment.observations import Comment, Marking, Skip, Step
-from anchormark.assignment.worklist import to_mark
+from anchormark.assignment.worklist import to_mark, to_mark_in_common
 from anchormark.errors import AnchormarkError
 from anchormark.web.context import Context, OnceSetUp
 from anchormark.web.history import actions
@@ -79,7 +79,10 @@ def _keep_what_was_typed(context: Context, undone: Step) -> None:
 
 
 def _next(context: Context) -> str:
-    ids = to_mark(context.assessment, context.state.record) if context.assessment else []
+    record, marker = context.state.record, context.assignment.marker
+    if common := to_mark_in_common(record, marker):
+        return f"second/{context.state.numbers[common[0]]}"
+    ids = to_mark(context.assessment, record, marker=marker) if context.assessment else []
     return f"mark/{context.state.numbers[ids[0]]}" if ids else "mark"
 
 

@@ -42,7 +42,7 @@ def distribution(context: OnceSetUp) -> Response:
 def accept_all(context: OnceSetUp, posted: Form) -> Response:
     assessment = context.assignment.follower.final()
     with context.assignment.lock:
-        markings = acceptable(assessment, context.state.record)
+        markings = acceptable(assessment, context.state.record, context.assignment.marker)
         if fingerprint(markings) != posted.text("marks"):
             raise AnchormarkError(
                 "Some marks have changed since that page was made, so none was accepted. Go back "

@@ -1,0 +1,67 @@
+"""The markers side by side, and putting their marks on one standard."""
+
+from fastapi import APIRouter
+from msgspec import structs
+from starlette.responses import Response
+
+from anchormark.assignment.assessment import Assessment
+from anchormark.assignment.checks import check_marker
+from anchormark.assignment.observations import Allocation, Moderated
+from anchormark.errors import AnchormarkError
+from anchormark.outputs.html import write_text
+from anchormark.outputs.moderation_report import moderation_context, moderation_report
+from anchormark.web.accepting import fingerprint
+from anchormark.web.context import OnceSetUp
+from anchormark.web.downloads import download, scratch
+from anchormark.web.posted import Form
+
+router = APIRouter()
+_SECONDS_TO_TAKE_IN_A_CHANGE = 2
+
+
+@router.get("/moderation")
+def show(context: OnceSetUp) -> Response:
+    if not (assessment := context.caught_up(_SECONDS_TO_TAKE_IN_A_CHANGE)):
+        return context.waiting("moderation")
+    if not assessment.moderation:
+        return context.go_to("markers")
+    return context.page("moderating", changes=_moves(assessment), **moderation_context(assessment))
+
+
+@router.post("/moderation/lead")
+def choose_lead(context: OnceSetUp, posted: Form) -> Response:
+    check_marker(context.state.record, posted.text("lead"), "")
+    context.assignment.add(structs.replace(context.state.setup, lead=posted.text("lead")))
+    return context.go_to("moderation")
+
+
+@router.post("/moderation/common")
+def set_for_everyone(context: OnceSetUp, posted: Form) -> Response:
+    numbers = (int(text) for text in posted.texts("essay") if text.isdecimal() and len(text) < 9)
+    context.assignment.add(Allocation(tuple(context.essay(n).submitted.id for n in numbers)))
+    return context.go_to("moderation")
+
+
+@router.post("/moderation/apply")
+def apply(context: OnceSetUp, posted: Form) -> Response:
+    moves = _moves(context.assignment.follower.final())
+    if fingerprint(moves) != posted.text("marks"):
+        raise AnchormarkError(
+            "Some marks have changed since that page was made, so none was moderated. Go back and "
+            "reload it to see them."
+        )
+    if moves:
+        context.assignment.add(*moves)
+    return context.go_to("moderation")
+
+
+@router.get("/moderation/report")
+def report(context: OnceSetUp) -> Response:
+    with scratch(context) as folder:
+        write_text(folder / "report", moderation_report(context.assignment.follower.final()))
+        return download(folder / "report", f"{context.state.setup.title} moderation.html")
+
+
+def _moves(assessment: Assessment) -> list[Moderated]:
+    moderation = assessment.moderation
+    return moderation.applied(assessment.record, assessment.results) if moderation else []
