@@ -1,57 +1,25 @@
-import shutil
 import sqlite3
 import stat
 from dataclasses import replace
 
-import huggingface_hub
 import numpy as np
 import pytest
 import torch
 import transformers
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from tokenizers import Tokenizer
 
 import anchormark
-from anchormark import AnchormarkError
 from anchormark.essays.text import Text
-from anchormark.representations import cache, encoder_files
+from anchormark.representations import cache
 from anchormark.representations import token_states as reading
 from anchormark.representations.encoder import encode, piece_vectors
-from anchormark.representations.encoder_files import checked_folder, spec_of
+from anchormark.representations.encoder_files import checked_folder
 from anchormark.representations.encoder_spec import ENGLISH
 from anchormark.representations.token_states import token_states
 from anchormark.representations.torch_encoder import TorchEncoder
+from tests.representations.tiny_encoder import WORDS
 
-WORDS = ["<s>", "<pad>", "</s>", "<unk>", "the", "school", "day", "should", "start", "later", "."]
 TEXTS = ["the school day should start later .", "start the day .", "later " * 70 + "school"]
-
-
-@pytest.fixture
-def tiny(tmp_path, monkeypatch):
-    """Makes a folder with a small, randomly weighted encoder of a given family."""
-    monkeypatch.setattr(encoder_files, "user_cache_path", lambda name: tmp_path / "prepared")
-    monkeypatch.setenv("ANCHORMARK_CACHE", str(tmp_path / "cache"))
-
-    def make(family="roberta"):
-        torch.manual_seed(0)
-        config = transformers.AutoConfig.for_model(
-            family,
-            vocab_size=len(WORDS),
-            hidden_size=32,
-            num_hidden_layers=4,
-            num_attention_heads=2,
-            intermediate_size=64,
-            max_position_embeddings=34,
-            initializer_range=0.15,
-            pad_token_id=1,
-        )
-        transformers.AutoModel.from_config(config).save_pretrained(tmp_path / family)
-        tokenizer = Tokenizer(models.WordLevel(dict(map(reversed, enumerate(WORDS))), "<unk>"))
-        tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-        tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-        tokenizer.save(str(tmp_path / family / "tokenizer.json"))
-        return spec_of(str(tmp_path / family))
-
-    return make
 
 
 def essay_vectors(texts, spec):
@@ -215,36 +183,11 @@ def test_the_cache_drops_its_oldest_entries_at_its_bound(tmp_path, monkeypatch):
     assert (tmp_path / "vectors.sqlite").stat().st_size < 220_000
 
 
-def test_cut_off_weights_are_refused(tiny, tmp_path):
-    spec, weights = tiny(), tmp_path / "roberta/model.safetensors"
-    weights.write_bytes(weights.read_bytes()[:-10])
-    with pytest.raises(AnchormarkError, match=r"cut off.*Delete .*model.safetensors"):
-        essay_vectors(TEXTS, spec)
-
-
-def test_a_failed_download_is_announced_and_has_a_remedy(tiny, monkeypatch, capsys):
-    def no_network(*arguments, **options):
-        raise ConnectionError
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", no_network)
-    with pytest.raises(AnchormarkError, match="--preset fast"):
-        essay_vectors(TEXTS, replace(ENGLISH, revision="0" * 40))
-    assert "333 MB" in capsys.readouterr().err
-
-
-def test_a_prepared_encoder_needs_neither_the_hub_nor_its_files(tiny, tmp_path):
-    spec = tiny()
-    first = means([TEXTS], spec)
-    reading._runtime.cache_clear()
-    shutil.rmtree(tmp_path / "roberta")
-    assert np.array_equal(means([TEXTS], spec), first)
-
-
 @pytest.mark.parametrize("family", ["bert", "electra"])
 def test_a_user_s_own_encoder_is_recorded_in_the_model(tiny, example, tmp_path, family):
     spec = tiny(family)
     scorer = anchormark.fit(example.texts, example.marks, encoder=spec.repository)
     scorer.save(tmp_path / "model")
     loaded = anchormark.load(tmp_path / "model")
-    assert loaded.model.panels[0].recipe.encoder == spec
+    assert loaded.model.recipes[0].encoder == spec
     assert loaded.score(example.texts) == scorer.score(example.texts)
