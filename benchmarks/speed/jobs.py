@@ -107,9 +107,10 @@ def huge_fit(bench):
     """Random vectors stand in for the encoder's, which would take hours and cost a fit the same."""
     code = (
         "import sys, numpy as np, anchormark\n"
-        "from anchormark.representations import features\n"
-        "features.essay_vectors = lambda texts, spec, device: np.random.default_rng(0)"
-        ".standard_normal((len(texts), 768 * len(spec.layers)), np.float32).astype(np.float16)\n"
+        "from anchormark.representations import encoder, features\n"
+        "draw = np.random.default_rng(0).random\n"
+        "features.encode = lambda texts, spec, device: [encoder.Encoded("
+        "draw(768).astype('f2'), None, draw((1, len(encoder.KINDS)))) for _ in texts]\n"
         "anchormark.fit(anchormark.read_essays(sys.argv[1]), scale='0:10').save(sys.argv[2])"
     )
     timing = bench.python("-c", code, bench.table(50_000, 50_000), bench.folder / "huge")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from anchormark.essays.text import Text, read_once
 from anchormark.progress import track
 from anchormark.representations import cache
+from anchormark.representations.detector import KINDS, detector
 from anchormark.representations.encoder_spec import EncoderSpec
 from anchormark.representations.token_states import Piece, TokenStates, read_through
 
@@ -28,6 +29,8 @@ class Encoded:
     """The mean state of the whole essay."""
     sentences: Vectors
     """The mean state of each of `Text.sentences`, read in its context."""
+    errors: NDArray[np.float16]
+    """For each of `Text.tokens`, the probability of each of the detector's kinds, if it has one."""
 
 
 def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> list[Encoded]:
@@ -37,21 +40,22 @@ def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> lis
         return [(text, [start for start, _ in text.sentences] if spec.whole_sentences else [])]
 
     def entry(text: Text, read: list[TokenStates]) -> Vectors:
-        return np.vstack([read[0].mean, read[0].pooled(text.sentences)]).astype(np.float16)
+        [states] = read
+        errors = detector(spec.detector).probabilities(text, states) if spec.detector else []
+        parts = (errors, states.mean, states.pooled(text.sentences))
+        return np.concatenate(parts, axis=None, dtype=np.float16)
 
     def unpacked(text: Text, values: Vectors) -> Encoded:
-        rows = values.reshape(1 + len(text.sentences), -1)
-        return Encoded(rows[0], rows[1:])
+        tokens, kinds = len(text.tokens), len(KINDS) if spec.detector else 0
+        errors, vectors = np.split(values, [tokens * kinds])
+        rows = vectors.reshape(1 + len(text.sentences), -1)
+        return Encoded(rows[0], rows[1:], errors.reshape(tokens, kinds))
 
     def read_all(unread: list[Text]) -> list[Encoded]:
-        names = [json.dumps({"text": text, "sentences": text.sentences}) for text in unread]
+        names = [json.dumps({text: [len(text.tokens), text.sentences]}) for text in unread]
         return list(map(unpacked, unread, _cached(unread, names, pieces, entry, spec, device)))
 
     return read_once(texts, (spec, device), read_all)
-
-
-def essay_vectors(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> Vectors:
-    return np.array([essay.vector for essay in encode(texts, spec, device)])
 
 
 def piece_vectors(

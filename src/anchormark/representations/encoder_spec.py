@@ -19,6 +19,8 @@ class EncoderSpec:
     """Whether the built-in runtime has a graph for it. If not, it needs PyTorch."""
     whole_sentences: bool = False
     """Whether an essay's windows end where its sentences do."""
+    detector: str = ""
+    """The name of the error detector that reads its word states, if one was trained on them."""
     first_uses: bool = False
     """Only in format 1: a repeated token serves as nothing but the first layer's context."""
     pools_early: bool = False
@@ -44,6 +46,7 @@ ENGLISH = EncoderSpec(
     megabytes=333,
     sha256="2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
     whole_sentences=True,
+    detector="english-1",
 )
 
 # Apache 2.0.

@@ -11,13 +11,14 @@ from scipy.sparse import csr_array
 
 from anchormark.arrays import Floats
 from anchormark.essays.text import Reading, Text, read_once
-from anchormark.representations.encoder import essay_vectors
+from anchormark.representations.encoder import encode
 from anchormark.representations.encoder_spec import EncoderSpec
 from anchormark.representations.ngrams import BITS, letter_trigrams, ngram_presence
 from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised
 
 _ESSAYS_PER_BATCH = 1000
+_USUAL_RATE, _USUAL_TOKENS = 0.01, 10
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,17 @@ class Features:
     ngrams: csr_array
     vectors: NDArray[np.float16]
     trigrams: csr_array
-    """This and `vectors` have no columns if the recipe leaves them out."""
+    errors: NDArray[np.float64]
+    """The log of the expected errors a token: of any kind, then of each of the detector's `KINDS`.
+
+    This, `vectors` and `trigrams` have no columns if the recipe leaves them out.
+    """
 
     def __len__(self) -> int:
         return len(self.surface)
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> "Features":
-        return Features(
-            self.surface[rows], self.ngrams[rows], self.vectors[rows], self.trigrams[rows]
-        )
+        return Features(*(part[rows] for part in vars(self).values()))
 
 
 def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Features:
@@ -50,13 +53,22 @@ def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Fea
     surface = read_once(
         texts, (recipe.language, recipe.surface), _in_batches(partial(_measured, recipe))
     )
-    vectors = np.empty((len(texts), 0), np.float16)
-    if spec := recipe.encoder:
-        vectors = essay_vectors(texts, spec, device)
+    vectors, errors = np.empty((len(texts), 0), np.float16), np.empty((len(texts), 0))
+    if recipe.encoder:
+        encoded = encode(texts, recipe.encoder, device)
+        vectors = np.array([essay.vector for essay in encoded])
+        if recipe.encoder.detector:
+            errors = np.array([_log_rates(essay.errors) for essay in encoded])
     trigrams = csr_array((len(texts), 0), dtype=np.float32)
     if recipe.trigrams:
         trigrams = _sparse(texts, letter_trigrams)
-    return Features(np.array(surface), _sparse(texts, ngram_presence), vectors, trigrams)
+    return Features(np.array(surface), _sparse(texts, ngram_presence), vectors, trigrams, errors)
+
+
+def _log_rates(probabilities: NDArray[np.float16]) -> Floats:
+    """Drawn towards a usual rate, as a few words prove little."""
+    expected = probabilities.sum(axis=0, dtype=np.float64) + _USUAL_RATE * _USUAL_TOKENS
+    return np.log(np.append(expected.sum(), expected) / (len(probabilities) + _USUAL_TOKENS))
 
 
 def _measured(recipe: Recipe, batch: Tokenised) -> Floats:

@@ -19,6 +19,8 @@ class Lexicon:
 
         self.language = language
         self.look_up = lru_cache(_WORDS_REMEMBERED)(self._look_up)
+        # A shorter list lacks too many real words for a word's absence to prove anything.
+        self._thorough = language in available_languages("large")
         self._fold: Callable[[str, Any], str] = preprocess_text
         buckets = get_frequency_list(language) if language in available_languages() else []
         # Bucket n holds the words whose frequency is 10 ** (-n / 100).
@@ -29,8 +31,27 @@ class Lexicon:
         for word, zipf in self._zipf.items():
             if zipf < _COMMON:
                 break
-            for shortened in _less_one_letter(word):
+            for shortened in less_one_letter(word):
                 self._nearby.setdefault(shortened, zipf)
+
+    def surely_misspelt(self, word: str) -> bool:
+        """No name, rarely written, and one edit from a word a thousand times commoner."""
+        zipf, misspelt = self.look_up(word)
+        if not (misspelt and self._thorough and word.isalpha() and word.islower()):
+            return False
+        word = self._fold(word, self.language)
+        stems = (word[:-cut] for cut in (1, 2, 3))
+        # Such as "wart" and "pleats": short, or a known word with an ending.
+        may_be_real = zipf > 0 and (len(word) < 7 or any(map(self._is_known, stems)))
+        if zipf >= RARE or may_be_real or not 3 < len(word) < 40:
+            return False
+        return self._commonest_nearby(word) - zipf >= 3
+
+    def _is_known(self, word: str) -> bool:
+        return self._zipf.get(word, 0) >= 2
+
+    def _commonest_nearby(self, word: str) -> float:
+        return max(map(self._nearby.get, less_one_letter(word), repeat(0.0)))
 
     def _look_up(self, word: str) -> tuple[float, bool]:
         """The Zipf frequency (log10 per billion words, 0 if unknown), and if it seems misspelt."""
@@ -43,11 +64,10 @@ class Lexicon:
             zipf = min(self._zipf.get(part, 0.0) for part in word.split("'"))
         if zipf >= RARE + 0.5 or not 2 < len(word) < 40:
             return zipf, zipf == 0
-        neighbour = max(map(self._nearby.get, _less_one_letter(word), repeat(0.0)))
-        return zipf, zipf < 1.5 or neighbour - zipf > _SLIP_GAP + (len(word) < 6)
+        return zipf, zipf < 1.5 or self._commonest_nearby(word) - zipf > _SLIP_GAP + (len(word) < 6)
 
 
-def _less_one_letter(word: str) -> list[str]:
+def less_one_letter(word: str) -> list[str]:
     """Two words that share one of these forms are about one edit apart (Garbe's SymSpell)."""
     return [word] + [word[:cut] + word[cut + 1 :] for cut in range(len(word))]
 

@@ -1,0 +1,1 @@
+"""Trains the error detector that ships in the package."""

@@ -1,0 +1,74 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from anchormark import AnchormarkError
+from anchormark.essays.text import Span, Text
+from anchormark.representations.detector import KINDS
+from anchormark.representations.encoder_spec import ENGLISH
+from anchormark.representations.features import Recipe, represent
+from anchormark.representations.suspect_words import suspect_words
+
+SOUND = (
+    "My brother works in a garage. He has two children, and they want to visit us because "
+    "their house is small. I think that Oluwaseun will meet @PERSON1 in Ouagadougou."
+)
+
+
+def suspects(original, spec=ENGLISH, language="en", left_out=()):
+    [found] = suspect_words([Text.of(original, language, left_out)], spec)
+    return {original[slice(*suspect.span)]: suspect.kind for suspect in found}
+
+
+def test_sound_writing_with_rare_names_has_no_suspects():
+    assert suspects(SOUND) == {}
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "word", "kind"),
+    [
+        ("because", "becuase", "becuase", "spelling"),
+        ("they want", "they wants", "wants", "form"),
+        ("their house", "there house", "there", "choice"),
+        ("will meet", "will to meet", "to", "extra"),
+        ("want to visit", "want visit", "visit", "missing"),
+        ("I think", "i think", "i", "capital"),
+    ],
+)
+def test_an_error_is_the_most_suspect_word_and_is_named(right, wrong, word, kind):
+    text = Text.of(SOUND.replace(right, wrong))
+    [found] = suspect_words([text], ENGLISH, least=0.1)
+    first = max(found, key=lambda suspect: suspect.probability)
+    assert (text[slice(*first.span)], first.kind) == (word, kind)
+
+
+@pytest.mark.parametrize("spec", [ENGLISH, None])
+def test_suspects_point_into_the_original_and_never_at_what_is_left_out(spec):
+    original = (
+        "Nmae: Jo\r\n\r\n  “The ﬁrst colour”  is my favourite,\n\tbec\u00aduase it is bright."
+    )
+    assert suspects(original, spec, left_out=[Span(0, 8)]) == {"bec\u00aduase": "spelling"}
+
+
+def test_without_a_detector_only_sure_misspellings_are_suspects():
+    english = "They wants a diffrent xylograph, with pleats, from Nkechi."
+    assert suspects(english, None) == {"diffrent": "spelling"}
+    german = "Das Donaudampfschiff ist sehr schwerig zu steuern."
+    assert suspects(german, None, "de") == {"schwerig": "spelling"}
+    assert suspects("Kitaplarımızdakiler evlerimizdendi.", None, "tr") == {}
+
+
+def test_the_rates_rise_with_errors_of_their_kind():
+    worse = SOUND.replace("works", "work").replace("has", "have").replace("want", "wants")
+    texts = [Text.of(text) for text in (SOUND, worse, "")]
+    rates = np.exp(represent(texts, Recipe("en", ("words",), ENGLISH)).errors)
+    assert np.allclose(rates[:, 0], rates[:, 1:].sum(axis=1))
+    assert rates[1, 0] > 2 * rates[0, 0]
+    assert KINDS[(rates[1] - rates[0])[1:].argmax()] == "form"
+    assert represent(texts, Recipe("en", ("words",), None)).errors.shape == (3, 0)
+
+
+def test_a_detector_from_a_later_release_is_refused():
+    with pytest.raises(AnchormarkError, match="Upgrade"):
+        suspects(SOUND, replace(ENGLISH, detector="english-99"))
