@@ -7,6 +7,7 @@ import pytest
 
 import anchormark
 from anchormark import Scale
+from anchormark.essays.in_memory import collection_of
 from anchormark.marks.advice import advice, marks_to_aim_at, scheme_advice
 from anchormark.marks.fitting import fit_standard
 from anchormark.marks.mixed_scales import on_a_larger_scale
@@ -134,11 +135,15 @@ def test_a_stray_mark_stretches_no_one_else_s_mark_or_range():
         assert (ours.mark, ours.low, ours.high) == (right.mark, right.low, right.high)
 
 
-def test_marks_out_of_two_totals_are_asked_about_until_the_scale_is_stated(example):
+def test_marks_out_of_two_totals_hold_the_class_or_on_a_stated_scale_are_flagged(example):
     marks = [m and (round(m * 10 / 6) if row > 22 else m) for row, m in enumerate(example.marks)]
     results = anchormark.fit(example.texts, marks, preset="fast").score(example.intended)
     assert all(r.mark is None and "mixed-scales" in [f.code for f in r.flags] for r in results)
-    assert not anchormark.fit(example.texts, marks, preset="fast", scale="0:10").standard().doubt
+    essays = collection_of(example.texts, marks)
+    stated = anchormark.fit(essays, preset="fast", scale="0:10").review(essays)["mark"]
+    assert "model" in {result.source for result in stated}
+    asked = [row for row, r in enumerate(stated) if any("larger" in f.message for f in r.flags)]
+    assert len(asked) >= 7 and min(asked) > 17
 
 
 def test_percentages_among_marks_out_of_20_are_found_in_any_order():

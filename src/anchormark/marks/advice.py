@@ -7,8 +7,8 @@ from anchormark.marks.standard import Standard
 
 FEWEST_MARKS = 5
 _LEAST_AIM, _MOST_AIM = 6, 50
-_LEARNING_CURVE = 3
-"""Across corpora, the squared error with n marks is about 1 + this / n times its least."""
+_LEARNING_RATE = 0.1
+"""Across corpora, the error goes as 1 / marks ** this, up to about 100 marks."""
 _MISSING_SOMETHING = 0.55
 
 
@@ -44,8 +44,8 @@ def advice(standards: Iterable[Standard | None], class_size: int) -> str:
             f"{_nearer(count, aim)} nearer to yours. Then stop, and check its marks."
         )
     return (
-        f"You can stop here. Twice as many marks usually bring the model's only "
-        f"{_nearer(count, 2 * count)} nearer to yours, so your time is better spent checking its "
+        f"You can stop here. Twice as many marks would bring the model's "
+        f"{_nearer(count, 2 * count)} nearer to yours at best, so spend your time checking its "
         f"{'drafts' if weakest.draft else 'marks'}, the doubtful ones first."
     )
 
@@ -63,5 +63,4 @@ def scheme_advice(standards: Iterable[Standard | None]) -> str:
 
 
 def _nearer(count: int, then: int) -> str:
-    share = 1 - math.sqrt((1 + _LEARNING_CURVE / then) / (1 + _LEARNING_CURVE / count))
-    return f"about {max(share, 0.01):.0%}"
+    return f"about {max(1 - (count / then) ** _LEARNING_RATE, 0.01):.0%}"

@@ -53,7 +53,7 @@ def fit_standard(
     lengths = [len(text) for text in task.texts]
     unaided = fit.unaided[index] if fit.unaided else np.log(lengths)
     larger = []
-    if scale.inferred and not scale.labels:
+    if scale.best > scale.worst and not scale.labels:
         values = marks + scale.worst / scale.step
         larger = on_a_larger_scale([anchor.id for anchor in anchors], values, unaided[marked])
     return Standard(

@@ -98,7 +98,7 @@ class Standard:
         if self.likely_agreement is None:
             code = "unchecked"
             message = "There are too few marks to check the model against: mark at least 5 essays"
-        elif ids := self.on_a_larger_scale:
+        elif self.scale.inferred and (ids := self.on_a_larger_scale):
             code = "mixed-scales"
             message = (
                 f"{len(ids)} of your marks, such as those of {ids[0]} and {ids[-1]}, seem to be "

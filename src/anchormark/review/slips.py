@@ -17,6 +17,8 @@ class Slips:
     def __init__(self, standard: Standard, scale: Scale) -> None:
         self._scale = scale
         self._anchors = {anchor.id: anchor for anchor in standard.anchors}
+        # An inferred scale holds the whole class instead.
+        self._larger = frozenset(() if scale.inferred else standard.on_a_larger_scale)
         misses = np.abs(
             [
                 a.position - self._inside(a.held_out)
@@ -42,6 +44,12 @@ class Slips:
         stray = False
         if anchor and abs(scale.value(anchor.estimate) - result.estimate) < 0.01 * scale.step:
             expected, stray = anchor.held_out, anchor.stray and given == anchor.position
+            if id in self._larger:
+                message = (
+                    f"This mark and {len(self._larger) - 1} others seem to be out of a larger "
+                    "total than the rest: check that all your marks are on one scale"
+                )
+                return Flag("slip", message)
         if given is None or expected is None:
             return None
         if abs(given - self._inside(expected)) < self._too_far and not stray:
