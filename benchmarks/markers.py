@@ -12,6 +12,7 @@ import numpy as np
 from anchormark.essays.text import Text
 from anchormark.methods import referee
 from anchormark.methods.protocol import Rating, Settings, Task
+from anchormark.review.moderation import adjustments, moderated
 from benchmarks.accuracy.protocols import rounded_qwk
 from benchmarks.corpora import asap, ellipse
 from benchmarks.parts import Parts
@@ -39,6 +40,14 @@ def marked(texts, truth, levels, classes, common, each, offsets, random):
     return Task(texts, positions, levels, ratings=ratings)
 
 
+def after_moderation(task, estimates, markers):
+    """Every essay's level in the column `moderated`."""
+    positions = estimates.copy()
+    for row, position in moderated(task.ratings, estimates, adjustments(markers)[0]).items():
+        positions[row] = position
+    return np.floor(positions + 0.5).clip(0, task.levels - 1)
+
+
 def year_group(unit, number, arguments):
     """For each design and number of marks: the off and the fair named, the gap left, QWK lost."""
     random = np.random.default_rng([len(unit.rows), number])
@@ -54,16 +63,25 @@ def year_group(unit, number, arguments):
         off, alike = (marked(*design, offsets, random) for offsets in (OFFSETS, 0 * OFFSETS))
         fit = referee.fit([off, alike, Task(texts, alike.positions, alike.levels)], [], settings)
         severity, named = fit.markers[0].severity, fit.markers[0].differ
-        rest = np.isnan(alike.positions)
+        estimates = fit.model.estimates(texts, [0, 1, 2]).T
+        moderated_marks = after_moderation(off, estimates[0], fit.markers[0])
+        harsh, generous = (np.flatnonzero(classes[kind] == marker)[:each] for marker in (0, 1))
+        before, after = (
+            np.mean((marks - truth)[generous]) - np.mean((marks - truth)[harsh])
+            for marks in (off.positions, moderated_marks)
+        )
         with_names, without = (
-            rounded_qwk(np.floor(truth[rest] + 0.5), estimates[rest], alike.levels)
-            for estimates in fit.model.estimates(texts, [1, 2]).T
+            rounded_qwk(np.floor(truth + 0.5), own, alike.levels)
+            for own in (
+                after_moderation(alike, estimates[1], fit.markers[1]),
+                np.where(np.isnan(alike.positions), estimates[2], alike.positions),
+            )
         )
         found.append(
             [
                 np.mean(named[:2] & (severity * OFFSETS < 0)[:2]),
                 np.mean(named[2:]),
-                1 - (severity[0] - severity[1]) / (np.ptp(OFFSETS) * truth.std()),
+                after / before,
                 without - with_names,
             ]
         )
