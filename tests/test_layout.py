@@ -25,6 +25,19 @@ def test_each_stage_imports_only_earlier_ones():
     assert backwards == []
 
 
+def test_no_stage_names_an_option_of_the_command_line():
+    named = [
+        (str(path.relative_to(PACKAGE)), node.value)
+        for stage in STAGES
+        for path in (PACKAGE / stage).rglob("*.py")
+        for statement in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(statement, ast.Call | ast.Assign | ast.Return | ast.Yield)
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Constant) and re.search(r"(^| )--[a-z]{2}", str(node.value))
+    ]
+    assert named == []
+
+
 def test_the_manual_s_python_example_runs(tmp_path, monkeypatch):
     page = Path(__file__).parent.parent / "docs/python.md"
     monkeypatch.chdir(tmp_path)

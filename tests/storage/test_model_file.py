@@ -1,3 +1,5 @@
+import base64
+import re
 import stat
 import zipfile
 
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 import anchormark
 from anchormark import AnchormarkError
+from anchormark.representations.word_hashes import hashes_of
 
 
 @pytest.fixture(scope="module")
@@ -17,11 +20,42 @@ def saved(fast_scorer, tmp_path_factory):
     return path
 
 
-def test_it_is_private_and_holds_no_text(saved):
+def test_it_is_private(saved):
     assert stat.S_IMODE(saved.stat().st_mode) == 0o600
-    with zipfile.ZipFile(saved) as archive:
-        contents = b"".join(map(archive.read, archive.namelist())).lower()
-    assert not [word for word in (b"school", b"sleep", b"teacher") if word in contents]
+
+
+def quoted_in(path, texts):
+    """The essays with four words running in the file: as text, or as their hashes in order."""
+    with zipfile.ZipFile(path) as archive:
+        contents = b"".join(map(archive.read, archive.namelist()))
+    for packed in re.findall(rb'"((?:[A-Za-z0-9+/]{4}){8,}?(?:.{2}==|.{3}=)?)"', contents):
+        contents += base64.b64decode(packed)
+
+    def forms(words):
+        yield from (" ".join(words).encode(code) for code in ("utf-8", "utf-16-le", "utf-32-le"))
+        yield from (hashes_of(map(str.lower, words)).astype(t).tobytes() for t in ("<u4", "<u8"))
+
+    runs = ((text, re.findall(r"(?<= )[a-z]+ [a-z]+ [a-z]+ [a-z]+(?= )", text)) for text in texts)
+    return [t for t, own in runs if any(f in contents for r in own[:3] for f in forms(r.split()))]
+
+
+@pytest.mark.parametrize("method", ["referee", "blrr", "length"])
+def test_it_holds_no_essay_s_text(example, tmp_path, method):
+    anchormark.fit(example.texts, example.marks, method=method).save(tmp_path / "model")
+    assert quoted_in(tmp_path / "model", example.texts) == []
+
+
+@pytest.mark.parametrize("keep", [np.array, lambda text: hashes_of(text.lower().split())])
+def test_the_search_for_text_finds_an_essay_that_is_planted(saved, example, tmp_path, keep):
+    copy = tmp_path / "model"
+    copy.write_bytes(saved.read_bytes())
+    with zipfile.ZipFile(copy, "a") as archive, archive.open("extra.npy", "w") as entry:
+        np.save(entry, keep(example.texts[1]))
+    assert example.texts[1] in quoted_in(copy, example.texts)
+
+
+def test_the_schema_keeps_every_field_of_a_standard(saved, fast_scorer):
+    assert anchormark.load(saved).standards == fast_scorer.standards
 
 
 def test_a_newer_file_asks_for_an_upgrade(tmp_path):

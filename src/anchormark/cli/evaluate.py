@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from anchormark.cli.learning_options import add_learning_options, choices_from, input_paths
 from anchormark.cli.reading_options import add_reading_options, read_from
+from anchormark.cli.research_options import add_research_options
 from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 from anchormark.methods.registry import METHODS
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s ESSAYS [options]"
     parser.epilog = "Example: anchormark evaluate marked.csv --second rater2 -o report.html"
     parser.add_argument(
         "-o",
@@ -27,7 +29,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading_options(parser)
     add_learning_options(parser)
     group = parser.add_argument_group("evaluating")
-    group.conflict_handler = "resolve"  # Here, --method may be repeated.
     group.add_argument(
         "--method",
         action="append",
@@ -53,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help="draw the first method's learning curve (default: only for referee and length)",
     )
-    parser.set_defaults(method=None)
+    add_research_options(parser, method=False)
 
 
 def run(arguments: Namespace) -> None:

@@ -12,6 +12,7 @@ from anchormark.cli.learning_options import (
     assessment_from,
 )
 from anchormark.cli.reading_options import add_reading_options
+from anchormark.cli.research_options import add_research_options
 from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 
@@ -20,12 +21,14 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s ESSAYS ID [options]"
     parser.epilog = "Example: anchormark explain class.csv 007. Give the options you gave `score`."
     add_reading_options(parser)
     parser.add_argument("essay", metavar="ID", help="the essay's id, file name or student's name")
     add_learning_options(parser, or_model=True)
     add_rubric_option(parser)
     add_earlier_options(parser)
+    add_research_options(parser)
 
 
 def run(arguments: Namespace) -> None:

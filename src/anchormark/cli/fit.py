@@ -12,10 +12,12 @@ from anchormark.cli.learning_options import (
     input_paths,
 )
 from anchormark.cli.reading_options import add_reading_options
+from anchormark.cli.research_options import add_research_options
 from anchormark.cli.terminal import say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s ESSAYS -o FILE [options]"
     parser.epilog = "Example: anchormark fit marked.csv --scale 1:6 -o essay1.anchormark"
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", required=True, help="the model file to write"
@@ -24,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_learning_options(parser)
     add_rubric_option(parser)
     add_earlier_options(parser)
+    add_research_options(parser)
 
 
 def run(arguments: Namespace) -> None:

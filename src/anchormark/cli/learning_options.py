@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from anchormark.cli.reading_options import read_from, rubric_from
 from anchormark.errors import AnchormarkError
-from anchormark.methods.registry import METHODS
 
 if TYPE_CHECKING:
     from anchormark.assignment.assessment import Assessment
@@ -32,16 +31,10 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         help="WORST:BEST[:STEP] such as 1:6 or 0:10:0.5, or labels from worst to best such as "
         "D,C,B,A. Repeat as NAME=SCALE for each prompt or trait (default: inferred from the marks)",
     )
-    group.add_argument("--method", choices=METHODS, help="default: referee")
     group.add_argument(
         "--preset",
         choices=("standard", "fast"),
         help="fast uses no neural encoder and downloads nothing (default: standard)",
-    )
-    group.add_argument(
-        "--encoder",
-        metavar="NAME_OR_FOLDER",
-        help="another encoder from the Hugging Face hub (default: chosen by the essays' language)",
     )
     group.add_argument(
         "--prompt-text",
@@ -65,22 +58,11 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         "they give marks, and alone they give an order",
     )
     group.add_argument(
-        "--between-steps",
-        action="store_true",
-        default=None,
-        help="accept marks between the scale's steps, such as means of several raters",
-    )
-    group.add_argument(
         "--shorter-is-better",
         action="store_true",
         default=None,
         help="confirm that you reward concision, so that your scale is not taken for reversed",
     )
-    group.add_argument(
-        "--option", action="append", metavar="NAME=VALUE", help="a setting of the chosen method"
-    )
-    group.add_argument("--seed", type=int, help="for the methods that train a network (default: 0)")
-    group.add_argument("--device", default="cpu", help="cpu or cuda (default: cpu)")
     if or_model:
         group.add_argument(
             "--model", type=Path, metavar="FILE", help="use a model saved by `fit`; learn nothing"

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 def add_reading_options(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "essays", type=Path, help="a table, a folder or zip of documents, or a saved assignment"
+        "essays",
+        type=Path,
+        metavar="ESSAYS",
+        help="a table, a folder or zip of documents, or a saved assignment",
     )
     group = parser.add_argument_group(
         "reading the essays", "Columns are recognised by themselves; name one if that fails."

@@ -23,6 +23,7 @@ from anchormark.cli.learning_options import (
     saved_scorer,
 )
 from anchormark.cli.reading_options import add_reading_options, columns_from
+from anchormark.cli.research_options import add_research_options
 from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s ESSAYS -o FILE [options]"
     parser.epilog = "Example: anchormark score class.csv --scale 1:6 -o marks.csv"
     parser.add_argument(
         "-o",
@@ -49,18 +51,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE.html",
         help="also write a class report, with the review list and a printable page per essay",
     )
-    parser.add_argument(
-        "--ray",
-        metavar="ADDRESS",
-        help="with --model, mark a file or a folder of Parquet or CSV shards on this Ray cluster",
-    )
-    add_reading_options(parser)
     add_learning_options(parser, or_model=True)
     add_rubric_option(parser)
     add_earlier_options(parser)
     add_feedback_options(parser)
+    add_reading_options(parser)
     add_gradebook_options(parser)
     add_department_options(parser)
+    add_research_options(parser, ray=True)
 
 
 def run(arguments: Namespace) -> None:

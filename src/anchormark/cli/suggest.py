@@ -10,11 +10,13 @@ from anchormark.cli.learning_options import (
     assessment_from,
 )
 from anchormark.cli.reading_options import add_reading_options
+from anchormark.cli.research_options import add_research_options
 from anchormark.cli.terminal import say
 from anchormark.errors import AnchormarkError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s ESSAYS [options]"
     parser.epilog = "Example: anchormark suggest class.csv -n 10"
     parser.add_argument(
         "-n", type=int, default=10, help="how many to suggest on each prompt (default: 10)"
@@ -23,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_learning_options(parser)
     add_rubric_option(parser)
     add_earlier_options(parser)
+    add_research_options(parser)
 
 
 def run(arguments: Namespace) -> None:
