@@ -135,6 +135,17 @@ def test_a_stray_mark_stretches_no_one_else_s_mark_or_range():
         assert (ours.mark, ours.low, ours.high) == (right.mark, right.low, right.high)
 
 
+@pytest.mark.parametrize("count", [8, 10, 24])
+def test_a_9_among_marks_up_to_6_gives_no_one_else_more_than_6(example, count):
+    rows = [row for row, mark in enumerate(example.marks) if mark][:count]
+    marks = [mark if row in rows else None for row, mark in enumerate(example.marks)]
+    marks[slip := marks.index(6)] = 9
+    essays = collection_of(example.texts, marks)
+    results = anchormark.fit(essays, preset="fast").review(essays)["mark"]
+    assert max(result.high for result in results if result.source == "model") <= 6
+    assert "slip" in [flag.code for flag in results[slip].flags]
+
+
 def test_marks_out_of_two_totals_hold_the_class_or_on_a_stated_scale_are_flagged(example):
     marks = [m and (round(m * 10 / 6) if row > 22 else m) for row, m in enumerate(example.marks)]
     results = anchormark.fit(example.texts, marks, preset="fast").score(example.intended)

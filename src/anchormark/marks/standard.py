@@ -22,6 +22,7 @@ NORMAL_REACH = 1.645
 FEWEST_FOR_FIRM_MARKS = 20
 # Across corpora, the errors' variance is about this share of the marks'. It is worth a few marks.
 _USUAL_ERROR_SHARE, _ITS_MARKS = 0.6, 3
+_LONE_STEPS = 3
 _ROUNDING_VARIANCE = 1 / 12
 _SLICE_WORDS = {
     "top": ("stronger", "weaker"),
@@ -136,7 +137,7 @@ class Standard:
         flags = (*flags, *filter(None, [beyond, self.doubt]))
         if scale is None:
             return Result(None, round(position, 4), None, None, "held", flags)
-        least, most = self._span if scale.inferred else (0, scale.levels - 1)
+        least, most = self.span if scale.inferred else (0, scale.levels - 1)
         inside = min(max(position, least), most)
         mark, low, high = map(scale.mark, (inside, *self._range(inside, least, most)))
         if not scale.labels and scale.best < scale.worst:
@@ -173,13 +174,22 @@ class Standard:
             low, high = (low - 1, high) if below > above else (low, high + 1)
 
     @cached_property
-    def _span(self) -> tuple[int, int]:
-        """The levels that the marks reach. A stray one stretches this for no other essay."""
-        given = [anchor.position for anchor in self.anchors if not anchor.stray]
+    def span(self) -> tuple[int, int]:
+        """The levels that the marks reach. A stray one stretches this for no other essay.
+
+        Among few marks a slip cannot be told from a fine essay. So on an inferred scale, a lone
+        mark that lies as far from the rest as they do from each other is left out too.
+        """
+        given = sorted(anchor.position for anchor in self.anchors if not anchor.stray)
+        if self.scale and self.scale.inferred and len(given) > FEWEST_CHECKED + 1:
+            if given[-1] - given[-2] >= max(given[-2] - given[0], _LONE_STEPS):
+                given.pop()
+            elif given[1] - given[0] >= max(given[-1] - given[1], _LONE_STEPS):
+                given.pop(0)
         return math.floor(min(given, default=0)), math.ceil(max(given, default=MOST_LEVELS))
 
     def _beyond(self, position: float, scale: Scale) -> Flag | None:
-        least, most = self._span
+        least, most = self.span
         if scale.inferred:
             # The mark cannot follow the estimate past the marks given, so less is allowed.
             margin, remedy = max(0.75, (most - least) / 10), ", or state the whole scale"

@@ -15,7 +15,7 @@ _FEWEST_CHECKED = 8
 
 class Slips:
     def __init__(self, standard: Standard, scale: Scale) -> None:
-        self._scale = scale
+        self._scale, self._span = scale, standard.span
         self._anchors = {anchor.id: anchor for anchor in standard.anchors}
         # An inferred scale holds the whole class instead.
         self._larger = frozenset(() if scale.inferred else standard.on_a_larger_scale)
@@ -36,14 +36,15 @@ class Slips:
     def flag(self, id: str, result: Result) -> Flag | None:
         if result.source != "marker" or result.estimate is None:
             return None
-        scale = self._scale
+        scale, (least, most) = self._scale, self._span
         given = scale.position(result.mark, between_steps=True)
         expected: float | None = scale.position_of_value(result.estimate)
         anchor = self._anchors.get(id)
         # Another file may use the same id for another essay, which the estimate gives away.
-        stray = False
+        stray = lone = False
         if anchor and abs(scale.value(anchor.estimate) - result.estimate) < 0.01 * scale.step:
             expected, stray = anchor.held_out, anchor.stray and given == anchor.position
+            lone = given == anchor.position and not least <= anchor.position <= most
             if id in self._larger:
                 message = (
                     f"This mark and {len(self._larger) - 1} others seem to be out of a larger "
@@ -52,7 +53,7 @@ class Slips:
                 return Flag("slip", message)
         if given is None or expected is None:
             return None
-        if abs(given - self._inside(expected)) < self._too_far and not stray:
+        if abs(given - self._inside(expected)) < self._too_far and not (stray or lone):
             return None
         return Flag(
             "slip",
