@@ -103,3 +103,8 @@ def test_judgements_and_a_few_anchors_give_marks(score_judged):
     misses = [abs(int(row["mark"]) - mark) for row, mark in zip(scored, marks, strict=True)]
     assert max(misses) <= 1
     assert np.mean(misses) < 0.3
+
+
+def test_a_judgement_may_name_its_trait(tmp_path):
+    (tmp_path / "pairs.csv").write_text("better,worse,trait\na,b,style\nb,c,\n")
+    assert read_judgements(tmp_path / "pairs.csv") == [("a", "b", "style"), ("b", "c")]

@@ -17,10 +17,11 @@ _KNOWN = frozenset((*_BETTER, *_WORSE, *_FIRST, *_SECOND))
 _FILLER = ("id", "essay", "script", "item")
 
 
-def read_judgements(path: Path, essays: Collection | None = None) -> list[tuple[str, str]]:
+def read_judgements(path: Path, essays: Collection | None = None) -> list[tuple[str, ...]]:
     """Ids, the better first. Given the essays, it checks each row, and takes file names too.
 
     The columns are `better` and `worse`, or `first`, `second` and the `winner` of the two.
+    Where a column `trait` has a name, that follows the ids.
     """
     table = read_table(path, _KNOWN)
     better, worse, first, second = (_column(table, n) for n in (_BETTER, _WORSE, _FIRST, _SECOND))
@@ -32,7 +33,8 @@ def read_judgements(path: Path, essays: Collection | None = None) -> list[tuple[
             "two essays' ids on each row."
         )
     names = _Names(essays) if essays else None
-    judgements = []
+    trait = _column(table, ("trait", "criterion"))
+    judgements: list[tuple[str, ...]] = []
     for row in table.rows:
         where = table.where(row)
         winner, *others = (row.cells[at].strip() for at in (better, *sides))
@@ -44,7 +46,8 @@ def read_judgements(path: Path, essays: Collection | None = None) -> list[tuple[
                 f"{where}: {quoted(pair[0])} and {quoted(pair[1])} are not two different essays. "
                 "Give both ids, or remove the row."
             )
-        judgements.append(names.ids(where, pair) if names else pair)
+        on = "" if trait is None else row.cells[trait].strip()
+        judgements.append((*(names.ids(where, pair) if names else pair), *filter(None, [on])))
     if not judgements:
         raise AnchormarkError(f"{table.name} has a header but no rows. Add one per judgement.")
     return judgements
