@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -50,12 +51,14 @@ _HOMES = {
     "write_assessment": "outputs.table",
     "write_feedback": "api_feedback",
 }
-__all__ = [*_HOMES]
+__all__ = [name for name in _HOMES if name != "EssayScorer" or find_spec("sklearn")]
 
 
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'anchormark' has no attribute '{name}'")
+    if name == "EssayScorer":
+        import_module("anchormark.extras").require("sklearn", name, "sklearn")
     return getattr(import_module(f"anchormark.{_HOMES[name]}"), name)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.reading import Columns, stream_essays
+from anchormark.extras import require
 from anchormark.files.scratch import FirstPlaces
 from anchormark.marks.result import Result
 from anchormark.scoring.loading import load
@@ -69,13 +70,9 @@ def mark_on_cluster(
 ) -> Iterator[tuple[Collection, dict[str, list[Result]]]]:
     """Batches with their results, in the order of the shards' names and then of their rows."""
     shards = [str(path.resolve()) for path in shards_in(source)]
-    try:
-        import ray
-    except ModuleNotFoundError as error:
-        raise AnchormarkError(
-            "--ray needs Ray, which is not installed. In Anchormark's folder, "
-            'run: pip install ".[ray]"'
-        ) from error
+    require("ray", "Marking on a cluster", "ray")
+    import ray
+
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, ValueError) as error:

@@ -1,23 +1,16 @@
 """PyTorch is an extra. These say so, or name a missing graphics card, before anything fails."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from anchormark.errors import AnchormarkError
+from anchormark.extras import require
 
 if TYPE_CHECKING:
     import torch
 
 
 def require_torch(needed_by: str, *others: str) -> None:
-    try:
-        for module in ("torch", *others):
-            import_module(module)
-    except ModuleNotFoundError as error:
-        raise AnchormarkError(
-            f"{needed_by} needs PyTorch, which is not installed. In Anchormark's folder, "
-            'run: pip install ".[torch]"'
-        ) from error
+    require("torch", needed_by, "torch", *others)
 
 
 def device_named(name: str) -> "torch.device":

@@ -17,6 +17,7 @@ from anchormark.errors import AnchormarkError
 COMMANDS = {
     "demo": "mark the packaged example class, to see how it works",
     "serve": "mark a class in the browser",
+    "shortcut": "put a shortcut on the desktop that opens the browser app",
     "score": "learn from the marked essays and mark the rest, or mark with a saved model",
     "fit": "learn from marked essays and save the model",
     "suggest": "say which essays to mark next",

@@ -1,7 +1,7 @@
 """Writes a file whole or not at all."""
 
 import os
-import tempfile
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,15 +14,14 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a private temporary file that takes `path`'s place only if the block succeeds."""
     target = path.resolve()
     try:
-        handle, name = tempfile.mkstemp(dir=target.parent, prefix=".anchormark-", suffix=".part")
-        os.close(handle)
+        draft = _draft_beside(target)
         try:
-            yield Path(name)
-            with Path(name).open("rb+") as written:
+            yield draft
+            with draft.open("rb+") as written:
                 os.fsync(written.fileno())
-            Path(name).replace(target)
+            draft.replace(target)
         finally:
-            Path(name).unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise _unwritable(path, error.strerror or str(error)) from error
 
@@ -38,9 +37,16 @@ def check_writable(path: Path, inputs: Iterable[Path | None] = ()) -> None:
         if not os.access(target, os.W_OK):
             raise _unwritable(path, "it is read-only")
     try:
-        tempfile.TemporaryFile(dir=target.parent).close()
+        _draft_beside(target).unlink()
     except OSError as error:
         raise _unwritable(path, error.strerror or str(error)) from error
+
+
+def _draft_beside(target: Path) -> Path:
+    """Not by `tempfile`: on Windows it tries two billion names in a folder that is closed to it."""
+    draft = target.with_name(f".anchormark-{secrets.token_hex(8)}.part")
+    draft.touch(0o600, exist_ok=False)
+    return draft
 
 
 def _unwritable(path: Path, cause: str) -> AnchormarkError:

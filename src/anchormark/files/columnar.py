@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from anchormark.errors import AnchormarkError
+from anchormark.extras import require
 from anchormark.files import limits, zips
 from anchormark.files.rows import Row, Table, cell_text, distinct_headers
 
@@ -13,6 +14,7 @@ _ROWS_PER_BATCH = 1000
 
 
 def read_parquet(path: Path) -> Table:
+    require("parquet", f"Reading {path.name}", "pyarrow")
     import pyarrow
     import pyarrow.parquet
 
