@@ -28,16 +28,13 @@ class Page:
 
     def fields(self, selector):
         values = {}
-        form = self.html.css_first(selector)
-        for select in form.css("select"):
-            option = select.css_first("[selected]") or select.css_first("option")
-            value = option.attributes["value"] or ""
-            values.setdefault(select.attributes["name"], []).append(value)
-        for node in form.css("input[name]:not([type=file]), textarea"):
-            given = node.attributes
+        for node in self.html.css_first(selector).css("[name]:not(button, [type=file])"):
+            name, given = node.attributes["name"], node.attributes
+            if node.tag == "select":
+                given = (node.css_first("[selected]") or node.css_first("option")).attributes
             if given.get("type") not in ("radio", "checkbox") or "checked" in given:
                 value = node.text() if node.tag == "textarea" else given.get("value") or ""
-                values.setdefault(given["name"], []).append(value)
+                values.setdefault(name, []).append(value)
         return values
 
     def send(self, selector, button=None, files=None, **changes):

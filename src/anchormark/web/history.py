@@ -54,9 +54,12 @@ def _action(step: o.Step, state: State) -> tuple[str, str, str] | None:
             said = f"Saved: essay {one} {verdict.format(other)}."
             return "compare", f"compare/{one}/{other}?trait={at}", said
         case o.Upload(essays=essays) if essays:
-            return "essays", "essays", f"Added or replaced: {len(essays)} of the essays."
+            which = (
+                f"essay {numbers[essays[0].id]}" if len(essays) == 1 else f"{len(essays)} essays"
+            )
+            return "essays", "choose", f"Saved: the text of {which}."
         case o.Removal():
-            return "essays", "essays", f"Removed: {essay}."
+            return "essays", "choose", f"Removed: {essay}."
         case o.Override() | o.Absence():
             return "essays", own_page, f"Saved: the change to {essay}."
         case o.Moderated():

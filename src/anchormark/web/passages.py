@@ -23,7 +23,7 @@ class Piece:
 def paragraphs(
     essay: Essay, highlights: Mapping[str, Sequence[Span]] | None = None
 ) -> list[list[Piece]]:
-    """Without the heading, and with the student's name hidden."""
+    """Without the heading, unless a cry for help is in it, and with the student's name hidden."""
     spans = {**(highlights or {}), "name": name_spans(essay), "heading": essay.heading}
     edges = {edge for own in spans.values() for span in own for edge in span}
     shown = []
@@ -34,7 +34,8 @@ def paragraphs(
             kinds = tuple(k for k, own in spans.items() if any(a <= start < b for a, b in own))
             text = "[name hidden]" if "name" in kinds else essay.original[start:end]
             repeated = "name" in kinds and pieces and "name" in pieces[-1].kinds
-            if not ("heading" in kinds or repeated) and (pieces or text.strip()):
+            left_out = "heading" in kinds and "urgent" not in kinds
+            if not (left_out or repeated) and (pieces or text.strip()):
                 pieces.append(Piece(start, text, kinds))
         if pieces:
             shown.append(pieces)

@@ -15,6 +15,11 @@ if (marking) {
 if (one("[data-status]")) followLearning();
 all("[data-upload]").forEach(takeUploads);
 for (const field of all("[data-send]")) field.addEventListener("change", () => field.form.requestSubmit());
+for (const button of all("[data-show]")) {
+  const passage = one(button.dataset.show);
+  button.hidden = !passage;
+  button.addEventListener("click", () => passage.scrollIntoView());
+}
 for (const button of all("[data-back]")) {
   button.hidden = history.length < 2;
   button.addEventListener("click", () => history.back());

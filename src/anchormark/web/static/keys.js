@@ -17,7 +17,7 @@ export function listenToKeys(form) {
 
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
-    const command = event.ctrlKey || event.metaKey;
+    const command = (event.ctrlKey || event.metaKey) && !event.altKey;
     const inBox = target.matches(".typed-mark");
     const writing = !inBox && target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
     const button = all("[data-key]").find((button) => button.dataset.key === key);
@@ -26,7 +26,8 @@ export function listenToKeys(form) {
       if (!event.repeat) action(); // A key held down must not accept one mark after another.
     };
     if (sending) return event.preventDefault();
-    if (event.defaultPrevented || event.isComposing || event.altKey) return;
+    // Many keyboards need Alt for a bracket.
+    if (event.defaultPrevented || event.isComposing || (event.altKey && !(button && key.length === 1))) return;
     if (key === "Escape") {
       target.blur();
     } else if (marks && key === "Enter") {

@@ -185,8 +185,9 @@ export class MarkTyping {
       trait.show();
       trait.box.classList.toggle("next", at === this.at);
     });
-    const save = one("[data-when-changed]", this.form);
+    const save = one(".save .primary", this.form);
+    save.dataset.marks = this.values.filter(Boolean).join(", ");
     const changed = this.traits.some(({ box }) => box.value !== box.defaultValue);
-    if (save) save.textContent = changed ? save.dataset.whenChanged : save.dataset.otherwise;
+    if (save.dataset.otherwise) save.textContent = changed ? save.dataset.whenChanged : save.dataset.otherwise;
   }
 }
