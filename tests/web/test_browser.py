@@ -49,7 +49,7 @@ def test_from_a_dropped_table_to_a_filled_gradebook_and_deletion(page, example):
     press(page, "=")
     expect(page.locator(".saved")).to_contain_text("too close to call")
     press(page, "ArrowRight")
-    expect(page.locator(".headline")).to_contain_text("1 pair compared")
+    expect(page.locator(".headline")).to_contain_text("2 pairs compared")
     check(page, "Which is better?")
 
     go_to(page, "Review")

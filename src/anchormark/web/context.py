@@ -18,6 +18,9 @@ from anchormark.web.rendering import render
 from anchormark.web.state import State
 from anchormark.web.workspace import Workspace
 
+SECONDS_TO_TAKE_IN_A_CHANGE = 2
+"""How long a page may wait rather than show a mark that she has just replaced."""
+
 
 @dataclass(frozen=True)
 class Site:

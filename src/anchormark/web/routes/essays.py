@@ -14,7 +14,7 @@ from anchormark.essays.collection import Essay
 from anchormark.essays.header_names import name_of
 from anchormark.files.rows import plain
 from anchormark.marks.result import Result
-from anchormark.web.context import Context, OnceSetUp
+from anchormark.web.context import SECONDS_TO_TAKE_IN_A_CHANGE, Context, OnceSetUp
 from anchormark.web.mark_form import on_their_scales
 from anchormark.web.posted import Form
 from anchormark.web.replacing import in_place_of, versions_of
@@ -33,7 +33,7 @@ class Row:
 
 @router.get("/essays")
 def every_essay(context: OnceSetUp, search: str = "", order: Order = "mark") -> Response:
-    if not (assessment := context.caught_up()):
+    if not (assessment := context.caught_up(SECONDS_TO_TAKE_IN_A_CHANGE)):
         return context.waiting("results")
     rows, essays = [], context.state.record.essays
     for place, id in enumerate((id for id in best_first(assessment) if id in essays), 1):

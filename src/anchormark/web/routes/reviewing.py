@@ -15,12 +15,11 @@ from anchormark.essays.flag import Flag
 from anchormark.essays.text import Span
 from anchormark.marks.result import own_flags
 from anchormark.screening import DOUBTFUL
-from anchormark.web.context import Context, OnceSetUp
+from anchormark.web.context import SECONDS_TO_TAKE_IN_A_CHANGE, Context, OnceSetUp
 from anchormark.web.mark_form import MarkForm
 from anchormark.web.posted import Form, Posted
 
 router = APIRouter()
-_SECONDS_TO_TAKE_IN_A_CHANGE = 2
 
 
 @router.get("/review")
@@ -85,7 +84,7 @@ def _following(context: Context, number: int) -> str:
 def _page(context: Context, form: MarkForm) -> Response:
     own = context.essay(form.number)
     if not _knows(context.assessment, own):
-        context.caught_up(_SECONDS_TO_TAKE_IN_A_CHANGE)
+        context.caught_up(SECONDS_TO_TAKE_IN_A_CHANGE)
     if not (assessment := context.assessment) or not _knows(assessment, own):
         return context.waiting("review")
     explanations = assessment.explain(own.submitted.id)
