@@ -103,7 +103,7 @@ def fill_in(gradebook: "Gradebook", feedback: "ClassFeedback", replace_grades: b
     results = assessment.totals or next(iter(assessment.results.values()))
     collection = assessment.collection
     replace = {essay.id for essay in collection.essays} if replace_grades else set()
-    report = fill_gradebook(gradebook, collection, results, replace)
+    report = fill_gradebook(gradebook, collection, results, replace, comments=feedback.comments())
     say([str(report)])
     if report.differences and not replace_grades:
         say(["To write those too, add --replace-grades."])

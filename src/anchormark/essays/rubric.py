@@ -36,6 +36,11 @@ class Criterion:
         starts = (self.scale.position(level.marks[0]) or 0 for level in self.levels)
         return sum(start <= position for start in starts) - 1
 
+    def marks_in(self, level: int) -> list[Mark]:
+        """Every mark on the scale that reaches the level at this place, and no higher one."""
+        marks = map(self.scale.mark, range(self.scale.levels))
+        return [mark for mark in marks if self.level_of(mark) == level]
+
     def on(self, scale: Scale | None) -> "Criterion":
         """On a scale that was stated beside the rubric: a finer one, or the other way up."""
         if scale is None or scale == self.scale:

@@ -1,18 +1,26 @@
 """Who gets a page, and what is on it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from anchormark.assignment.assessment import Assessment
 from anchormark.essays.collection import Essay
-from anchormark.essays.header_names import label, person_in
+from anchormark.essays.header_names import label, name_of
 from anchormark.essays.scale import Scale
-from anchormark.essays.text import Text
+from anchormark.essays.text import Span, Text
 from anchormark.feedback.margins import paragraphs_of
-from anchormark.feedback.page import Origin, Page, Reached, Score
+from anchormark.feedback.page import Origin, Page, Point, Reached, Score
 from anchormark.feedback.remarks import Remarks
+from anchormark.feedback.underlines import (
+    suspects_in,
+    underlines_among,
+    vocabulary_of,
+    worth_checking,
+)
 from anchormark.feedback.words import languages
 from anchormark.marks.result import own_flags
+from anchormark.representations.suspect_words import Suspect
 
 ABSENT = "for an absent student"
 HELD = "while the essay is held"
@@ -22,6 +30,7 @@ UNSEEN = "until a person has seen the welfare flag"
 @dataclass(frozen=True, eq=False)
 class ClassFeedback:
     assessment: Assessment
+    _suspects: dict[str, list[Suspect]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def essays(self) -> dict[str, Essay]:
@@ -34,7 +43,16 @@ class ClassFeedback:
     @cached_property
     def pages(self) -> dict[str, Page]:
         """By id, for every essay that is not withheld."""
-        return {id: self._page(id) for id in self.essays if not self.withheld(id)}
+        ids = [id for id in self.essays if id not in self.withheld_ids]
+        self.suspects(ids)
+        return {id: self._page(id) for id in ids}
+
+    @cached_property
+    def withheld_ids(self) -> set[str]:
+        return set(filter(self.withheld, self.essays))
+
+    def points(self, id: str) -> list[Point]:
+        return []
 
     def page(self, id: str) -> Page | None:
         return None if self.withheld(id) else self._page(id)
@@ -50,7 +68,7 @@ class ClassFeedback:
         return HELD * any(result.mark is None for result in results)
 
     def name(self, id: str) -> str:
-        return person_in(self.essays[id].cells) or id
+        return name_of(self.essays[id])
 
     def label(self, id: str) -> str:
         """For the teacher. The essay may be of an earlier class, or known only by its id."""
@@ -60,6 +78,30 @@ class ClassFeedback:
     def text(self, id: str) -> Text:
         essay, scorer = self.essays[id], self.assessment.scorer
         return essay.read_as(scorer.screens[scorer.prompt_of(essay)].language)
+
+    def suspects(self, ids: Sequence[str]) -> dict[str, list[Suspect]]:
+        """Each essay's words to check, the surest first. Ask for many at once: it is quicker."""
+        scorer, setup = self.assessment.scorer, self.assessment.record.setup
+        unread: dict[str, list[Essay]] = {}
+        for essay in (self.essays[id] for id in ids if id not in self._suspects):
+            unread.setdefault(scorer.prompt_of(essay), []).append(essay)
+        hers = [
+            setup.title,
+            setup.rubric.text if setup.rubric else "",
+            *setup.prompt_texts.values(),
+        ]
+        for prompt, essays in unread.items():
+            known = vocabulary_of(hers, scorer.screens[prompt].language)
+            for essay, found in zip(essays, suspects_in(scorer, essays, prompt), strict=True):
+                own = known | vocabulary_of([name_of(essay)], "en")
+                self._suspects[essay.id] = worth_checking(essay.original, found, own)
+        return {id: self._suspects[id] for id in ids}
+
+    def underlines(self, id: str) -> tuple[Span, ...]:
+        own = self.remarks.essays[id]
+        if not (self.remarks.underlining and own.underlining):
+            return ()
+        return underlines_among(self.suspects([id])[id], own.removed_underlines)
 
     def reached(self, id: str) -> list[Reached]:
         """For each trait that has a mark."""
@@ -76,11 +118,12 @@ class ClassFeedback:
     def comments(self) -> dict[str, str]:
         """All that the teacher says to each student who gets a page, as plain text."""
         said = {}
-        for id, page in self.pages.items():
-            original = self.essays[id].original
-            lines = [page.comment, *(each.comment for each in page.traits)]
-            lines += [point.comment for point in page.to_add]
-            lines += [f"“{original[slice(*note.span)]}”: {note.text}" for note in page.notes]
+        for id in (id for id in self.essays if id not in self.withheld_ids):
+            original, notes = self.essays[id].original, self.remarks.essays[id].notes
+            lines = [self.assessment.record.essays[id].comment]
+            lines += [each.comment for each in self.reached(id)]
+            lines += [point.comment for point in self.points(id)]
+            lines += [f"“{original[slice(*note.span)]}”: {note.text}" for note in notes]
             if text := "\n".join(filter(None, lines)):
                 said[id] = text
         return said
@@ -89,6 +132,7 @@ class ClassFeedback:
         record, text = self.assessment.record, self.text(id)
         rubric, total = record.setup.rubric, self.assessment.total_of(id)
         traits, notes = self.reached(id), self.remarks.essays[id].notes
+        underlines = self.underlines(id)
         score = traits[0].score if len(traits) == 1 else None
         if rubric and total and total.mark is not None:
             score = Score(total.mark, rubric.most)
@@ -106,9 +150,9 @@ class ClassFeedback:
             traits=tuple(traits),
             made=(),
             to_add=(),
-            paragraphs=paragraphs_of(text, notes),
+            paragraphs=paragraphs_of(text, notes, underlines),
             notes=tuple(notes),
-            underlines=(),
+            underlines=underlines,
         )
 
     def _scale(self, id: str, trait: str) -> Scale | None:

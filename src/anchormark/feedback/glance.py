@@ -6,6 +6,15 @@ from dataclasses import dataclass
 from anchormark.essays.rubric import Criterion
 from anchormark.feedback.class_feedback import ClassFeedback
 
+_MOST_WORDS = 8
+_KINDS = {
+    "spelling": "Spelling",
+    "form": "A word's form or ending",
+    "choice": "The wrong little word",
+    "extra": "A word too many",
+    "capital": "Capital letters",
+}
+
 
 @dataclass(frozen=True)
 class Group:
@@ -21,12 +30,20 @@ class Glance:
     criteria: dict[str, list[Group]]
     """Each criterion's levels, best first."""
     grades: list[Group]
+    missed: list[Group]
+    errors: list[Group]
+    """Kinds of likely error, then words that several students seem to have misspelt."""
 
     @classmethod
     def of(cls, feedback: ClassFeedback) -> "Glance":
         rubric = feedback.assessment.record.setup.rubric
         criteria = rubric.criteria if rubric else ()
-        return cls({each.name: _levels(feedback, each) for each in criteria}, _grades(feedback))
+        return cls(
+            {each.name: _levels(feedback, each) for each in criteria},
+            _grades(feedback),
+            [],
+            _errors(feedback),
+        )
 
 
 def _levels(feedback: ClassFeedback, criterion: Criterion) -> list[Group]:
@@ -54,3 +71,24 @@ def _grades(feedback: ClassFeedback) -> list[Group]:
             ids.setdefault(grade, []).append(id)
     details = {grade.name: f"From {grade.least:g}" for grade in rubric.grades}
     return [Group(name, details.get(name, ""), tuple(own)) for name, own in ids.items()]
+
+
+def _errors(feedback: ClassFeedback) -> list[Group]:
+    kinds, words = defaultdict[str, dict[str, str]](dict), defaultdict[str, list[str]](list)
+    for id, suspects in feedback.suspects([*feedback.essays]).items():
+        removed = feedback.remarks.essays[id].removed_underlines
+        for suspect in (each for each in suspects if each.span not in removed):
+            word = feedback.essays[id].original[slice(*suspect.span)]
+            kinds[suspect.kind].setdefault(id, word)
+            if suspect.kind == "spelling":
+                words[word.casefold()].append(id)
+    by_kind = [
+        Group(_KINDS[kind], "as in " + ", ".join([*dict.fromkeys(own.values())][:3]), (*own,))
+        for kind, own in kinds.items()
+    ]
+    by_word = [Group(word, "spelling", (*ids,)) for word, ids in words.items() if len(ids) > 1]
+    return _largest_first(by_kind) + _largest_first(by_word)[:_MOST_WORDS]
+
+
+def _largest_first(groups: list[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: -len(group.ids))

@@ -1,6 +1,7 @@
 """What a request is about: the workspace and, for most pages, one assignment."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
@@ -12,6 +13,7 @@ from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.essay_record import EssayRecord
 from anchormark.assignment.stored import StoredAssignment
 from anchormark.assignment.worklist import Item, to_review
+from anchormark.representations.cache import cached_in
 from anchormark.web.drafts import Drafts
 from anchormark.web.history import after_undoing
 from anchormark.web.rendering import render
@@ -89,6 +91,10 @@ class Context:
             # Only now, so that learning does not compete with making the page.
             self.assignment.follower.wake()
         return response
+
+    def own_cache(self) -> AbstractContextManager[None]:
+        """Inside it, the essays' vectors are sought and kept in the assignment's own folder."""
+        return cached_in(self.assignment.follower.cache)
 
     def waiting(self, step: str) -> Response:
         return self.page("waiting", step=step)

@@ -11,7 +11,7 @@ from anchormark.web.state import State
 class Action:
     step: o.Step
     page: str
-    """Where it is offered for undoing: `mark`, `compare`, `review` or `essays`."""
+    """Where it is offered for undoing: `mark`, `compare`, `review`, `essays` or `feedback`."""
     path: str
     """Where to go once it is undone."""
     said: str
@@ -76,6 +76,12 @@ def _action(step: o.Step, state: State) -> tuple[str, str, str] | None:
         case o.Ruling(counts=counts):
             verdict = "count" if counts else "do not count"
             return "review", f"review/{number}", f"Saved: the passages of {essay} {verdict}."
+        case o.RemovedUnderline() | o.PointRuling() | o.Underlining() if number:
+            return "feedback", f"feedback/{number}", f"Saved: the change to the page for {essay}."
+        case o.LevelComment() | o.PointComment():
+            return "feedback", "feedback", "Saved: the comment for that group."
+        case o.Underlining():
+            return "feedback", "feedback", "Saved: the choices for every page."
         case o.Marking(sight="accepted") if len(ids) > 1:
             return "review", "review", f"Saved: you accepted the marks of {len(ids)} essays."
         case o.Marking() | o.Comment() | o.Checked() if (

@@ -40,3 +40,11 @@ def paragraphs(
         if pieces:
             shown.append(pieces)
     return shown
+
+
+def passage(essay: Essay, span: Span) -> str:
+    """Its words as the page shows them."""
+    own = (
+        [p.text for p in each if "own" in p.kinds] for each in paragraphs(essay, {"own": [span]})
+    )
+    return " ".join("".join(pieces) for pieces in own if pieces)

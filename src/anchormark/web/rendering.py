@@ -5,15 +5,18 @@ from starlette.responses import HTMLResponse
 
 from anchormark import __version__
 from anchormark.assignment.observations import PLAIN_TRAIT
+from anchormark.essays.earlier_output import fingerprint as version
 from anchormark.essays.header_names import name_of
+from anchormark.feedback.remarks import Remarks
 from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at
 from anchormark.marks.agreement import LEAST_AGREEMENT, LEAST_TRUSTED, Agreement
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
+from anchormark.outputs.html import verbatim
 from anchormark.review import welfare
 from anchormark.scoring.obstacles import TooFewMarksError
 from anchormark.web.accepting import acceptable, fingerprint
 from anchormark.web.history import last_action
-from anchormark.web.passages import paragraphs
+from anchormark.web.passages import paragraphs, passage
 from anchormark.web.remedies import with_remedy
 from anchormark.web.uploads import MOST_BYTES, MOST_ESSAYS
 
@@ -49,6 +52,7 @@ _TEMPLATES.globals |= {
     "most_bytes": MOST_BYTES,
     "most_essays": MOST_ESSAYS,
     "reasons_limits": REASONS_LIMITS,
+    "remarks_of": Remarks.of,
     "static": STATIC,
     "welfare_limits": welfare.LIMITS,
 }
@@ -57,10 +61,13 @@ _TEMPLATES.filters |= {
     "fingerprint": fingerprint,
     "likely_range": likely_range,
     "paragraphs": paragraphs,
+    "passage": passage,
     "percent": percent,
     "strength": _strength,
     "student": name_of,
     "trait_name": lambda trait: "Main mark" if trait == PLAIN_TRAIT else trait,
+    "verbatim": verbatim,
+    "version": version,
     "with_remedy": with_remedy,
 }
 _TEMPLATES.tests["too_few_marks"] = lambda error: isinstance(error, TooFewMarksError)

@@ -12,6 +12,7 @@ from anchormark.essays.scale_inference import infer_scale
 from anchormark.files.rows import quoted
 from anchormark.methods.protocol import Settings
 from anchormark.web.posted import Posted
+from anchormark.web.rubric_form import set_up_by
 
 MOST_TRAITS = 20
 
@@ -30,11 +31,13 @@ class SetupForm:
     preset: str
     concision: str
     """Not blank if shorter essays are often the better ones."""
+    rubric: str
+    """If there is one, it gives the traits and their scales."""
 
     @classmethod
     def opened(cls, record: Record) -> "SetupForm":
         setup = record.setup
-        scale = setup.scales.get("") or _seen(record)
+        scale = setup.scales.get("") or record.scale(setup.traits[0]) or _seen(record)
         numbers = ("", "", "1")
         if scale and not scale.labels:
             numbers = (str(plain(scale.worst)), str(plain(scale.best)), str(plain(scale.step)))
@@ -53,25 +56,32 @@ class SetupForm:
             setup.prompt_texts.get("", ""),
             setup.preset,
             "yes" * setup.shorter_is_better,
+            setup.rubric.text if setup.rubric else "",
         )
 
     @classmethod
     def sent(cls, posted: Posted) -> "SetupForm":
         return cls(*(posted.text(field.name) for field in fields(cls)))
 
-    def applied_to(self, setup: Setup) -> Setup:
+    def applied_to(self, record: Record) -> Setup:
         if not self.title:
             raise AnchormarkError("Give the assignment a name.")
-        traits = self._traits(setup.traits)
         return msgspec.structs.replace(
-            setup,
+            set_up_by(self.rubric, record) if self.rubric else self._with_traits(record.setup),
             title=self.title,
-            traits=tuple(dict.fromkeys([setup.traits[0], *traits])),
-            scales={"": self._scale(), **{name: own for name, own in traits.items() if own}},
             prompt_texts={"": self.prompt_text} if self.prompt_text else {},
             preset=Settings(self.preset).preset,
             shorter_is_better=bool(self.concision),
             confirmed=True,
+        )
+
+    def _with_traits(self, setup: Setup) -> Setup:
+        traits = self._traits(setup.traits)
+        return msgspec.structs.replace(
+            setup,
+            traits=tuple(dict.fromkeys([setup.traits[0], *traits])),
+            scales={"": self._scale(), **{name: own for name, own in traits.items() if own}},
+            rubric=None,
         )
 
     def _scale(self) -> Scale:

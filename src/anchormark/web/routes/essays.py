@@ -29,6 +29,7 @@ class Row:
     name: str
     place: int | None
     results: list[Result]
+    total: Result | None
 
 
 @router.get("/essays")
@@ -40,7 +41,8 @@ def every_essay(context: OnceSetUp, search: str = "", order: Order = "mark") -> 
         essay, number = essays[id].submitted, context.state.numbers[id]
         results = [*assessment.results_of(id).values()]
         if _fits(search, essay, number):
-            rows.append(Row(number, name_of(essay), place * has_a_place(results[0]), results))
+            place *= has_a_place(results[0])
+            rows.append(Row(number, name_of(essay), place, results, assessment.total_of(id)))
     keys = {
         "name": lambda row: plain(row.name),
         "number": lambda row: row.number,

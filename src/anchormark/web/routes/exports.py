@@ -50,7 +50,7 @@ def model_file(context: OnceSetUp) -> Response:
 def export(context: OnceSetUp, name: str) -> Response:
     if name not in _WRITERS:
         raise HTTPException(404)
-    with scratch(context) as folder:
+    with scratch(context) as folder, context.own_cache():
         _WRITERS[name](folder / name, context.assignment.give_out())
         return download(folder / name, f"{context.state.setup.title} {name}")
 

@@ -14,6 +14,7 @@ from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.stored import StoredAssignment
 from anchormark.errors import AnchormarkError
 from anchormark.essays.reading import UnclearColumnError
+from anchormark.feedback.class_feedback import ClassFeedback
 from anchormark.outputs.gradebook import GradebookReport, check_gradebook, fill_gradebook
 from anchormark.outputs.grades import parse_grade_map
 from anchormark.web.context import Context, OnceSetUp
@@ -126,14 +127,18 @@ def _usual_map(context: Context) -> str:
 def _fill(context: Context, original: Path, folder: Path, marks: Assessment) -> GradebookReport:
     scales, answers = context.state.scales, _answers(context.assignment)
     trait = answers.trait if answers.trait in scales else next(iter(scales))
+    scale, results = scales[trait], marks.results[trait]
+    if (rubric := marks.record.setup.rubric) and marks.totals and answers.trait not in scales:
+        scale, results = rubric.final_scale, marks.totals
     gradebook = check_gradebook(
         original,
         folder / "filled.csv",
-        scales[trait],
+        scale,
         answers.column or None,
         parse_grade_map(answers.grade_map) if answers.grade_map else None,
         answers.id_column or None,
     )
+    comments = ClassFeedback(marks).comments()
     return fill_gradebook(
-        gradebook, marks.collection, marks.results[trait], answers.replacing, answers.pairs
+        gradebook, marks.collection, results, answers.replacing, answers.pairs, comments
     )

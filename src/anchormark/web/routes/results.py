@@ -24,9 +24,13 @@ _BY_A_PERSON = ("marker", "override", "moderated")
 def distribution(context: OnceSetUp) -> Response:
     if not (assessment := context.caught_up()):
         return context.waiting("results")
+    # A trait that was added later, and has too few marks so far, takes no mark away.
+    learnt = [trait for trait, standard in assessment.standards().items() if standard]
+    unlearnt = [trait for trait in assessment.results if learnt and trait not in learnt]
+    counted = (own for trait, own in assessment.results.items() if trait not in unlearnt)
     sources = Counter(
         min((result.source for result in own), key=_SOURCES.index)
-        for own in zip(*assessment.results.values(), strict=True)
+        for own in zip(*counted, strict=True)
     )
     charts = {
         trait: chart
@@ -35,7 +39,9 @@ def distribution(context: OnceSetUp) -> Response:
     }
     upgraded = (context.assignment.folder / "format-1.sqlite").exists()
     unfixed = upgraded and not any(context.state.record.observed(GivenOut))
-    return context.page("results", sources=sources, charts=charts, unfixed=unfixed)
+    return context.page(
+        "results", sources=sources, charts=charts, unlearnt=unlearnt, unfixed=unfixed
+    )
 
 
 @router.post("/accept")

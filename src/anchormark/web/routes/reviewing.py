@@ -87,7 +87,8 @@ def _page(context: Context, form: MarkForm) -> Response:
         context.caught_up(SECONDS_TO_TAKE_IN_A_CHANGE)
     if not (assessment := context.assessment) or not _knows(assessment, own):
         return context.waiting("review")
-    explanations = assessment.explain(own.submitted.id)
+    with context.own_cache():
+        explanations = assessment.explain(own.submitted.id)
     if any(e.above or e.below or e.result.source == "model" for e in explanations.values()):
         context.assignment.show([own.submitted.id])
     results = {trait: each.result for trait, each in explanations.items()}

@@ -6,10 +6,13 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from anchormark.errors import AnchormarkError
+from anchormark.essays.rubric import Rubric
+from anchormark.essays.rubric_reading import parse_rubric
 from anchormark.web import earlier_form
 from anchormark.web.columns_form import can_read_again, ticked, wanted_source
 from anchormark.web.context import Context, InAssignment
 from anchormark.web.posted import Form
+from anchormark.web.rubric_form import sent_rubric
 from anchormark.web.setup_form import SetupForm
 from anchormark.web.uploads import Source, read_upload, source_of
 
@@ -26,15 +29,16 @@ def save(context: InAssignment, posted: Form) -> Response:
     form, before = SetupForm.sent(posted), context.state.record
     uses = {key: posted.text(f"earlier-{key}") for key in earlier_form.offers(context)}
     try:
+        form = replace(form, rubric=sent_rubric(context, posted))
         if wanted := wanted_source(source_of(context.assignment), before, posted):
             context = _read_again(context, wanted)
             form = _after_reading(form, SetupForm.opened(before), context)
         if posted.text("action") == "read" or source_of(context.assignment).problem:
             return _page(context, form, uses, reread=True)
-        setup, earlier = (
-            form.applied_to(context.state.setup),
-            [*earlier_form.chosen(context, posted)],
-        )
+        if posted.text("action") == "rubric":
+            return _page(context, form, uses, rubric=parse_rubric(form.rubric))
+        setup = form.applied_to(context.state.record)
+        earlier = [*earlier_form.chosen(context, posted)]
         if setup != context.state.setup or earlier:
             context.assignment.add(setup, *earlier)
     except AnchormarkError as error:
@@ -78,6 +82,7 @@ def _page(
     uses: dict[str, str] | None = None,
     error: str = "",
     reread: bool = False,
+    rubric: Rubric | None = None,
 ) -> Response:
     source, record = source_of(context.assignment), context.state.record
     return context.page(
@@ -86,6 +91,7 @@ def _page(
         form=form,
         error=error,
         reread=reread,
+        rubric=rubric or (None if error else record.setup.rubric),
         source=source,
         ticked=ticked(source, record),
         can_read_again=can_read_again(record),

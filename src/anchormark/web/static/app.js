@@ -1,5 +1,6 @@
 // Keys, drafts, uploads and live progress. Every page also works without them.
 
+import { Suggestions, commentOnPassages } from "./comments.js";
 import { listenToKeys } from "./keys.js";
 import { all, keepOnScreen, one } from "./page.js";
 import { followLearning, keepDraft, sendOnlyWhileRunning } from "./server.js";
@@ -13,6 +14,8 @@ if (marking) {
   keepOnScreen(marking.closest(".side"));
 }
 if (one("[data-status]")) followLearning();
+all("[data-bank]").forEach((box, number) => new Suggestions(box, number));
+all("[data-passages]").forEach(commentOnPassages);
 all("[data-upload]").forEach(takeUploads);
 for (const field of all("[data-send]")) field.addEventListener("change", () => field.form.requestSubmit());
 for (const button of all("[data-show]")) {

@@ -5,7 +5,7 @@ import { one } from "./page.js";
 export let sending = false;
 
 // The reply, or null if the server has stopped. One that was started again has a new link.
-async function ask(address, options) {
+export async function ask(address, options) {
   const reply = await fetch(address, options).catch(() => null);
   const stopped = !reply || reply.status === 403;
   one("#offline").hidden = !stopped;

@@ -1,0 +1,45 @@
+"""Which of an essay's suspect words are sure enough, and clear enough, to show to its writer."""
+
+from collections.abc import Iterable, Sequence
+
+from anchormark.essays.collection import Essay
+from anchormark.essays.segmenting import words
+from anchormark.essays.text import Span, Text
+from anchormark.methods.referee.model import Referee
+from anchormark.representations.suspect_words import Suspect, suspect_words
+from anchormark.scoring.scorer import Scorer
+
+MOST_UNDERLINES = 6
+# A missing word or stop leaves a correct word underlined, and a child cannot tell why.
+_IN_THE_WORD_ITSELF = ("spelling", "form", "choice", "extra", "capital")
+
+
+def suspects_in(scorer: Scorer, essays: Sequence[Essay], prompt: str) -> list[list[Suspect]]:
+    """From the reading that gave the marks, so nothing is encoded twice."""
+    texts = [found.text for found in scorer.screen(essays, prompt)]
+    model, spec, device = scorer.model, None, "cpu"
+    if isinstance(model, Referee):
+        task = next(at for at, each in enumerate(scorer.standards) if each.prompt == prompt)
+        spec, device = model.recipes[model.columns[task][0]].encoder, model.device
+    found = iter(suspect_words([text for text in texts if text], spec, device))
+    return [next(found) if text else [] for text in texts]
+
+
+def vocabulary_of(texts: Iterable[str], language: str) -> set[str]:
+    return {word.casefold() for text in texts for word in words(Text.of(text, language))}
+
+
+def worth_checking(original: str, suspects: Iterable[Suspect], known: set[str]) -> list[Suspect]:
+    """The surest first, and each word once. `known` are words that the teacher has spelt so."""
+    kept: dict[str, Suspect] = {}
+    for suspect in sorted(suspects, key=lambda each: -each.probability):
+        word = original[slice(*suspect.span)].casefold()
+        spelt_well = suspect.kind == "spelling" and word in known
+        if suspect.kind in _IN_THE_WORD_ITSELF and word[0].isalpha() and not spelt_well:
+            kept.setdefault(word, suspect)
+    return list(kept.values())
+
+
+def underlines_among(suspects: Sequence[Suspect], removed: set[Span]) -> tuple[Span, ...]:
+    """No other takes the place of one that was removed, which the teacher would not have seen."""
+    return tuple(sorted({suspect.span for suspect in suspects[:MOST_UNDERLINES]} - removed))
