@@ -17,7 +17,7 @@ HEADERS = ["step", "times", "median ms", "slowest ms", "server's share, median m
 ESSAYS = 500
 MARKS = 25
 VISITS = 3
-PAGES = ("../..", "setup", "mark", "compare", "review", "review/1", "results", "essays")
+PAGES = ("../..", "setup", "mark", "compare", "review", "review/1", "results", "essays", "choose")
 _NOTE_KEY_PRESS = """addEventListener("keydown", event =>
     sessionStorage.pressed = performance.timeOrigin + event.timeStamp, true)"""
 _MILLISECONDS = """() => {
@@ -28,6 +28,11 @@ _MILLISECONDS = """() => {
 }"""
 
 
+def opening(text):
+    """The page may hide a name in the heading or the signature."""
+    return "".join(text.split())[:100]
+
+
 def measure(page, rows, table):
     page.set_input_files("[type=file]", table)
     page.fill("[name=worst]", "2")
@@ -36,7 +41,7 @@ def measure(page, rows, table):
     page.click("text=Start marking")
     page.wait_for_selector("#status:not([data-busy])")
     base, times = page.url.rpartition("mark")[0], defaultdict(list)
-    score_of = {"".join(row["text"].split()): row["score"] for row in rows}
+    score_of = {opening(row["text"]): row["score"] for row in rows}
 
     def save(doing, key="Enter"):
         with page.expect_navigation():
@@ -44,7 +49,7 @@ def measure(page, rows, table):
         times[doing].append(page.evaluate(_MILLISECONDS))
 
     def mark():
-        page.keyboard.type(score_of["".join(page.inner_text(".essay").split())])
+        page.keyboard.type(score_of.get(opening(page.inner_text(".essay")), "8"))
         save("save a mark, to the next essay")
 
     for _ in range(MARKS):
