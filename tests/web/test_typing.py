@@ -51,7 +51,15 @@ def saved(page):
             },
         ),
         ("0:10", "", {"1|ArrowDown|0": "mark 10.", "12": "'12' is not a mark"}),
-        ("C,B,B+,A", "", {"b+good idea": "mark B+.", "b a fine idea": "mark B."}),
+        (
+            "C,B,B+,A",
+            "",
+            {
+                "b+good idea": "mark B+.",
+                "b a fine idea": "mark B.",
+                "clear idea": "'clear idea' is not",
+            },
+        ),
         (
             "0:12",
             "Ideas = B,A-,A\nSpelling = 0:100\nStyle = fair,very good,very poor",
@@ -65,6 +73,15 @@ def test_what_is_typed_is_saved_or_refused(page, start, scale, traits, attempts)
     for keys, expected in attempts.items():
         strike(page, keys)
         assert expected in saved(page), keys
+
+
+def test_words_typed_without_the_slash_never_replace_a_mark(page, start):
+    start("C,B,B+,A")
+    page.get_by_role("radio", name="B+").click()
+    page.keyboard.type("a good idea")
+    assert "'a good idea' is not a mark" in saved(page)
+    go_to(page, "Results")
+    expect(page.locator(".warning", has_text="not saved")).to_contain_text("Essay")
 
 
 def test_arrows_never_change_a_mark_and_nothing_unsaved_is_lost(page, start):

@@ -83,6 +83,7 @@ class Context:
             "busy": self.busy,
             "marker": self.assignment.marker,
             "queue": self.queue,
+            "unsaved": self.drafts.ids,
             "drafted": self._drafted(),
             "undone": next((after_undoing(step, state) for step in steps), ""),
         }

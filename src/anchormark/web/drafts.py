@@ -29,6 +29,10 @@ class Drafts:
     def of(self, id: str) -> Draft | None:
         return self._drafts.get(id)
 
+    @property
+    def ids(self) -> list[str]:
+        return list(self._drafts)
+
     def keep(self, id: str, draft: Draft | None) -> None:
         others = {other: kept for other, kept in self._drafts.items() if other != id}
         self._drafts = others | {id: draft} if draft else others

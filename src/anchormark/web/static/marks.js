@@ -2,7 +2,7 @@
 
 import { all, one } from "./page.js";
 
-const spelt = (text) => text.toLowerCase().replaceAll(" ", "").replace(",", ".");
+const spelt = (text) => text.toLowerCase().trimStart().replace(",", ".");
 const isDigit = (character) => /\d/.test(character ?? "");
 const isLetter = (character) => /\p{L}/u.test(character ?? "");
 
@@ -15,7 +15,7 @@ class Trait {
   }
 
   get typed() {
-    return spelt(this.box.value);
+    return spelt(this.box.value).trimEnd();
   }
 
   beginningWith(text) {
@@ -39,14 +39,10 @@ class Trait {
     return this.chosen && spelt(this.chosen.value) === this.typed && this.beginningWith(this.typed).length === 1;
   }
 
-  get hasMoreWords() {
-    return this.buttons.some((button) => button.value.toLowerCase().startsWith(`${this.box.value.toLowerCase()} `));
-  }
-
   // Where 10 is a mark, 12 is one wrong mark and not two right ones.
   takes(key) {
-    if (!this.hasMark || this.beginningWith(this.typed + spelt(key)).length) return true;
-    if (!isDigit(key)) return !isLetter(key);
+    if (!this.hasMark || this.beginningWith(spelt(this.box.value + key)).length) return true;
+    if (!isDigit(key)) return !isLetter(key) && key !== " ";
     const next = this.beginningWith(this.typed).map((button) => spelt(button.value)[this.typed.length]);
     return !this.buttons.length || next.some(isDigit);
   }
@@ -62,6 +58,8 @@ export class MarkTyping {
   at = 0;
   // Whether the box at `at` has been typed in since it was reached. If not, a key replaces its mark.
   begun = false;
+  // Whether that box had a mark when it was reached.
+  replacing = false;
   // Whether words typed after the last mark have run on into the comment.
   ranOn = false;
 
@@ -94,7 +92,7 @@ export class MarkTyping {
 
   follow(trait, at) {
     trait.box.addEventListener("focus", () => {
-      [this.at, this.begun] = [at, false];
+      [this.at, this.begun, this.replacing] = [at, false, Boolean(trait.typed)];
       this.show();
     });
     trait.box.addEventListener("blur", () => {
@@ -127,13 +125,14 @@ export class MarkTyping {
     const trait = this.traits[this.at];
     if (document.activeElement !== trait.box) return this.goTo(this.at);
     const atEnd = this.begun && trait.box.selectionStart === trait.box.value.length;
-    if (event.key === " ") {
-      if (trait.hasMoreWords) return;
-      event.preventDefault();
-      if (atEnd && trait.hasMark && !this.atLast) this.goTo(this.at + 1);
-    } else if (atEnd && !trait.takes(event.key)) {
-      if (!this.atLast) return this.goTo(this.at + 1);
-      if (isLetter(event.key)) this.writeComment(true);
+    if (!this.begun && event.key === " ") return event.preventDefault();
+    if (!atEnd || trait.takes(event.key)) return;
+    if (!this.atLast) {
+      if (event.key === " ") event.preventDefault();
+      this.goTo(this.at + 1);
+    } else if (isLetter(event.key) && !this.replacing && !isLetter(trait.box.value.at(-1))) {
+      // "Clear idea" is no C, nor is "a good idea" an A in place of her B. Those stay, to be refused.
+      this.writeComment(true);
     }
   }
 
