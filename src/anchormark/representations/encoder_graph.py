@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 from anchormark.representations.encoder_spec import EncoderSpec
+from anchormark.representations.onnx_file import TYPES, Node, Value, write_model
 
 # Without VNNI, x86 adds two 8-bit products in 16 bits and saturates. Weights of 7 bits cannot
 # reach that limit, so every CPU does the same integer arithmetic.
@@ -22,8 +21,8 @@ class _Graph:
         self.config = json.loads((folder / "config.json").read_text("utf-8"))
         self.file: Any = safe_open(folder / "model.safetensors", "np")
         self.stored: list[str] = self.file.keys()  # type: ignore[no-untyped-call]
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
+        self.nodes: list[Node] = []
+        self.constants: dict[str, NDArray[Any]] = {}
 
     def weight(self, name: str) -> NDArray[np.float32]:
         # The first BERT checkpoints call a layer norm's weight and bias gamma and beta.
@@ -32,13 +31,13 @@ class _Graph:
         return np.asarray(self.file.get_tensor(key), dtype=np.float32)
 
     def constant(self, value: NDArray[Any]) -> str:
-        self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
-        return self.constants[-1].name
+        self.constants[name := f"c{len(self.constants)}"] = value
+        return name
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         domain, _, operator = operator.rpartition(".")
         output = f"n{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], domain=domain, **attributes))
+        self.nodes.append(Node(domain, operator, inputs, output, attributes))
         return output
 
     def dense(self, values: str, name: str) -> str:
@@ -68,7 +67,7 @@ class _Graph:
             places = places[self.config["pad_token_id"] + 1 :]
         places = places + self.weight("token_type_embeddings.weight")[0]
         table = self.constant(self.weight("word_embeddings.weight").astype(np.float16))
-        words = self.node("Cast", self.node("Gather", table, "tokens"), to=TensorProto.FLOAT)
+        words = self.node("Cast", self.node("Gather", table, "tokens"), to=TYPES["float32"])
         positions = self.node("Gather", self.constant(places), "positions")
         return self.add_and_normalise(words, positions, "embeddings")
 
@@ -114,17 +113,12 @@ def build_graph(folder: Path, spec: EncoderSpec, destination: Path) -> None:
         feed_forward = graph.unnormalised_feed_forward if early else graph.feed_forward
         states = after[layer] = feed_forward(graph.attend(states, context, bias, name), name)
         context, bias = states, among_kept
-    declare = helper.make_tensor_value_info
     inputs = [
-        declare("tokens", TensorProto.INT64, [1, "length"]),
-        declare("positions", TensorProto.INT64, [1, "length"]),
-        declare("kept", TensorProto.INT64, ["kept"]),
-        declare("attention_bias", TensorProto.FLOAT, [1, 1, "kept", "length"]),
+        Value("tokens", "int64", [1, "length"]),
+        Value("positions", "int64", [1, "length"]),
+        Value("kept", "int64", ["kept"]),
+        Value("attention_bias", "float32", [1, 1, "kept", "length"]),
     ]
-    outputs = [declare(after[layer], TensorProto.FLOAT, None) for layer in spec.layers]
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
-        ir_version=9,
-    )
-    onnx.save(model, destination, save_as_external_data=True, location="weights")
+    outputs = [Value(after[layer], "float32") for layer in spec.layers]
+    versions = {"": 17, "com.microsoft": 1}
+    write_model(destination, graph.nodes, graph.constants, inputs, outputs, versions)
