@@ -165,3 +165,10 @@ def test_a_replaced_essay_keeps_its_mark_which_is_pointed_out_and_teaches_nothin
     result = assessment.results_of(first.id)["mark"]
     assert (str(result.mark), result.flags[-1].code) == (first.marks["mark"], "replaced")
     assert first.id not in {anchor.id for anchor in assessment.scorer.standard().anchors}
+
+
+def test_late_work_that_she_has_since_marked_is_not_undone_with_its_mark():
+    record = Record().add(SETUP, seen.Upload(tuple(ESSAYS[:5]))).add(seen.Upload((ESSAYS[5],)))
+    upload = record.steps[-1]
+    assert upload in record.undoable
+    assert upload not in record.add(seen.Marking(ESSAYS[5].id, "mark", "12")).undoable

@@ -69,7 +69,11 @@ class Record:
         times = {step.id: step.time for step in self.live}
 
         def stands(step: Step, observation: Observation) -> bool:
-            later = times.get(latest.get(getattr(observation, "essay", ""), ""), 0) > step.time
+            ids = [getattr(observation, "essay", "")]
+            ids += (
+                [each.id for each in observation.essays] if isinstance(observation, Upload) else []
+            )
+            later = any(times.get(latest.get(id, ""), 0) > step.time for id in ids)
             return not (later or isinstance(observation, Shown | GivenOut | Undo))
 
         wholes = (step for step in self.live if step.id == step.whole)
