@@ -168,13 +168,6 @@ def test_percentages_among_marks_out_of_20_are_found_in_any_order():
     assert on_a_larger_scale(ids, marks, unaided) == [ids[r] for r in larger if marks[r] > 25]
 
 
-def test_on_a_long_scale_review_follows_grade_boundaries():
-    standard = standard_of(*simulated(200, 0.8))
-    reviews = [standard.result(at, boundaries=[5, 13]).review for at in (9, 11, 12, 13, 14, 16)]
-    assert reviews[0] <= reviews[1] < reviews[2] == reviews[3] > reviews[4] >= reviews[5]
-    assert reviews[2] > reviews[0] + 0.15
-
-
 def test_on_a_long_scale_review_is_not_flat(example):
     marks = [mark and 5 * mark - row % 5 for row, mark in enumerate(example.marks)]
     results = anchormark.fit(example.texts, marks, scale="0:30", preset="fast").score(example.texts)

@@ -37,17 +37,10 @@ class ByLength:
         return _AT_LEAST + _GROWTH * min(gap, _FURTHEST)
 
 
-def chance_of_a_change(
-    position: float, error: float, tolerance: int, scale: Scale, boundaries: Sequence[float]
-) -> float:
-    """That the marker's mark is over `tolerance` steps from the model's, or in another grade.
-
-    A boundary is the least position that earns a grade.
-    """
+def chance_of_a_change(position: float, error: float, tolerance: int, scale: Scale) -> float:
+    """That the marker's mark is over `tolerance` steps from the model's."""
     level = scale.nearest(position)
-    starts = [math.ceil(boundary) for boundary in boundaries]
-    low = max([level - tolerance, *(start for start in starts if start <= level)])
-    high = min([level + tolerance, *(start - 1 for start in starts if start > level)])
+    low, high = level - tolerance, level + tolerance
     below = ndtr((low - 0.5 - position) / error) if low > 0 else 0
     above = ndtr((position - high - 0.5) / error) if high < scale.levels - 1 else 0
     return min(round(float(below + above), 4), _MOST_FOR_A_CLOSE_CALL)

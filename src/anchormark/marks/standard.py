@@ -122,14 +122,8 @@ class Standard:
             return None
         return Flag(code, message, holds=True, shared=True)
 
-    def result(
-        self,
-        position: float | None,
-        flags: Sequence[Flag] = (),
-        boundaries: Sequence[float] = (),
-        length: int = 0,
-    ) -> Result:
-        """`boundaries` (each grade's least position) and `length` (characters) inform `review`."""
+    def result(self, position: float | None, flags: Sequence[Flag] = (), length: int = 0) -> Result:
+        """`length`, in characters, informs `review`."""
         if position is None:
             return Result(None, None, None, None, "held", tuple(flags), review=1.0)
         scale = self.scale
@@ -146,9 +140,7 @@ class Standard:
         if any(flag.holds for flag in flags):
             return Result(None, estimate, low, high, "held", flags, review=1.0)
         factor = self.by_length.error_factor(position, length) if self.by_length and length else 1
-        review = chance_of_a_change(
-            position, factor * self.error, int(self.error), scale, boundaries
-        )
+        review = chance_of_a_change(position, factor * self.error, int(self.error), scale)
         return Result(mark, estimate, low, high, "model", flags, review)
 
     def chance_better(self, first: float, second: float) -> float:

@@ -11,6 +11,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from anchormark.errors import AnchormarkError
+from anchormark.listening import NO_TELEMETRY
 from anchormark.web.guard import Guard
 from anchormark.web.remedies import with_remedy
 from anchormark.web.rendering import STATIC, compile_templates, problem_page
@@ -52,11 +53,7 @@ _PARTS_OF_AN_ASSIGNMENT = (
 
 
 def create_app(workspace: Workspace, token: str, port: int) -> ASGIApp:
-    app = FastAPI(
-        openapi_url=None,
-        # The environment could otherwise have addresses and errors sent to a collector.
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-    )
+    app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     app.state.workspace = workspace
     app.include_router(assignments.router)
     for part in _PARTS_OF_AN_ASSIGNMENT:
