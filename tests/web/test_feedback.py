@@ -31,7 +31,6 @@ def marked(example):
 
 def set_up(teacher, marked, rubric=PASTED):
     page = teacher.upload({"class.csv": marked})
-    page = page.send("form.stack", action="read", marks=["ideas", "style"])
     assert page.set_up(rubric=rubric, title="9B").status == 200
 
 
@@ -158,6 +157,8 @@ def test_from_a_rubric_s_file_to_the_printed_pages(page, example):
     page.evaluate(SELECT, "<b>these words")
     expect(page.get_by_label("The words")).to_have_value("<b>these words")
     page.keyboard.type("Say which, 2 times")
+    page.get_by_role("button", name="Skip").click()
+    expect(page.locator("[data-passages] [role=alert]")).to_contain_text("Add this comment")
     page.keyboard.press("Enter")
     expect(page.locator(".essay .commented")).to_have_text("<b>these words")
     page.evaluate(SELECT, "作文")

@@ -1,9 +1,11 @@
 """The class at a glance. Each line leads to the essays that it counts."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from anchormark.essays.rubric import Criterion
+from anchormark.essays.text import Span
 from anchormark.feedback.class_feedback import ClassFeedback
 
 _MOST_WORDS = 8
@@ -77,9 +79,11 @@ def _errors(feedback: ClassFeedback) -> list[Group]:
     kinds, words = defaultdict[str, dict[str, str]](dict), defaultdict[str, list[str]](list)
     for id, suspects in feedback.suspects([*feedback.essays]).items():
         removed = feedback.remarks.essays[id].removed_underlines
+        original = feedback.essays[id].original
         for suspect in (each for each in suspects if each.span not in removed):
-            word = feedback.essays[id].original[slice(*suspect.span)]
-            kinds[suspect.kind].setdefault(id, word)
+            word = original[slice(*suspect.span)]
+            example = word if suspect.kind == "spelling" else _in_context(original, suspect.span)
+            kinds[suspect.kind].setdefault(id, f"“{example}”")
             if suspect.kind == "spelling":
                 words[word.casefold()].append(id)
     by_kind = [
@@ -88,6 +92,13 @@ def _errors(feedback: ClassFeedback) -> list[Group]:
     ]
     by_word = [Group(word, "spelling", (*ids,)) for word, ids in words.items() if len(ids) > 1]
     return _largest_first(by_kind) + _largest_first(by_word)[:_MOST_WORDS]
+
+
+def _in_context(original: str, span: Span) -> str:
+    before = re.search(r"\S*\s*\Z", original[max(span.start - 20, 0) : span.start])
+    after = re.match(r"\s*\S*", original[span.end : span.end + 20])
+    assert before and after
+    return before[0] + original[slice(*span)] + after[0]
 
 
 def _largest_first(groups: list[Group]) -> list[Group]:

@@ -37,7 +37,7 @@ class Reached:
     comment: str = ""
     room: float = 0
     """The share of the trait's marks that is still to be won."""
-    weight: float = 0
+    weight: float = 1
 
     @classmethod
     def on(

@@ -1,5 +1,7 @@
 """The set-up's rubric: typed, pasted or from a file."""
 
+from dataclasses import replace
+
 from msgspec import structs
 
 from anchormark.assignment.observations import Setup
@@ -7,10 +9,11 @@ from anchormark.assignment.record import Record
 from anchormark.assignment.totals import with_rubric
 from anchormark.essays.rubric_reading import parse_rubric, rubric_text
 from anchormark.files.rows import plain
+from anchormark.web.columns_form import can_read_again
 from anchormark.web.context import Context
 from anchormark.web.downloads import scratch
 from anchormark.web.posted import Posted
-from anchormark.web.uploads import keep
+from anchormark.web.uploads import Source, keep
 
 
 def sent_rubric(context: Context, posted: Posted) -> str:
@@ -19,6 +22,17 @@ def sent_rubric(context: Context, posted: Posted) -> str:
         return str(posted.data.get("rubric", "")).replace("\r\n", "\n").rstrip()
     with scratch(context) as folder:
         return rubric_text(keep(files[:1], folder / "rubric")[0]).rstrip()
+
+
+def with_criteria_columns(source: Source, record: Record, text: str) -> Source | None:
+    """The file's marks under the criteria's names, if none were taken or turned down so far."""
+    if not text or record.marked or source.columns.marks or source.columns.no_marks:
+        return None
+    criteria = set(map(plain, parse_rubric(text).scales))
+    marks = tuple(header for header in source.headers if plain(header) in criteria)
+    if not (marks and can_read_again(record)):
+        return None
+    return replace(source, columns=replace(source.columns, marks=marks))
 
 
 def set_up_by(text: str, record: Record) -> Setup:

@@ -12,7 +12,7 @@ from anchormark.web import earlier_form
 from anchormark.web.columns_form import can_read_again, ticked, wanted_source
 from anchormark.web.context import Context, InAssignment
 from anchormark.web.posted import Form
-from anchormark.web.rubric_form import sent_rubric
+from anchormark.web.rubric_form import sent_rubric, with_criteria_columns
 from anchormark.web.setup_form import SetupForm
 from anchormark.web.uploads import Source, read_upload, source_of
 
@@ -30,7 +30,9 @@ def save(context: InAssignment, posted: Form) -> Response:
     uses = {key: posted.text(f"earlier-{key}") for key in earlier_form.offers(context)}
     try:
         form = replace(form, rubric=sent_rubric(context, posted))
-        if wanted := wanted_source(source_of(context.assignment), before, posted):
+        source = source_of(context.assignment)
+        wanted = wanted_source(source, before, posted)
+        if wanted := wanted or with_criteria_columns(source, before, form.rubric):
             context = _read_again(context, wanted)
             form = _after_reading(form, SetupForm.opened(before), context)
         if posted.text("action") == "read" or source_of(context.assignment).problem:

@@ -120,13 +120,32 @@ export function commentOnPassages(panel) {
     panel.open = true;
   };
 
-  document.addEventListener("selectionchange", () => {
-    const passage = selectedIn(one(".essay", paper));
-    if (passage) fill(passage);
+  // Not while she drags, when the form would come up under the pointer.
+  let dragging = false;
+  const follow = () => {
+    const passage = !dragging && selectedIn(one(".essay", paper));
+    if (!passage) return;
+    fill(passage);
+    CSS.highlights.set("passage", new Highlight(getSelection().getRangeAt(0).cloneRange()));
+  };
+  document.addEventListener("selectionchange", follow);
+  document.addEventListener("mousedown", () => (dragging = true));
+  document.addEventListener("mouseup", () => {
+    dragging = false;
+    follow();
+  });
+  panel.addEventListener("toggle", () => panel.open || CSS.highlights.clear());
+  one("[data-marking]").addEventListener("submit", (event) => {
+    if (!text.value.trim()) return;
+    event.preventDefault();
+    one("[role=alert]", panel).textContent = "Add this comment, or delete it, before you go on.";
+    panel.open = true;
+    text.focus();
   });
   paper.addEventListener("click", ({ target }) => {
     if (target.matches("[data-edit]")) {
       fill(target.dataset);
+      CSS.highlights.clear();
       text.value = target.dataset.edit;
       text.focus();
     } else if (!panel.contains(target) && !text.value && getSelection().isCollapsed) {
