@@ -11,7 +11,7 @@ from anchormark.methods.referee import calibration, styles
 from anchormark.methods.referee.inference import Latent, Process
 from anchormark.methods.referee.observations import Observations, Rows
 from anchormark.methods.referee.predictor import Predictor
-from anchormark.methods.referee.prior_scores import PriorScores, RelatedScore
+from anchormark.methods.referee.prior_scores import ACCURACY, OVERALL, PriorScores, RelatedScore
 from anchormark.methods.referee.shared_wording import users_of
 from anchormark.methods.referee.space import Space, ngram_scales
 from anchormark.methods.referee.strays import strays_among
@@ -61,7 +61,8 @@ def fit_prompt(
     pool = features[:_MOST_IN_POOL]
     space = Space.around(pool)
     prior_scores = PriorScores.on(space.place(pool), related)
-    process = Process(features, space, prior_scores, ngram_scales(pool))
+    marks = max(len(task.marked) for task in tasks)
+    process = Process(features, space, prior_scores, ngram_scales(pool, marks))
     blocks = (features[at : at + _MOST_IN_POOL] for at in range(0, len(features), _MOST_IN_POOL))
     scores = np.concatenate([prior_scores(space.place(block)) for block in blocks])
     traits = [_trait(task, process, scores) for task in tasks]
@@ -82,7 +83,7 @@ def fit_prompt(
     fitted = [
         FittedTrait(
             np.where(np.isnan(task.positions), np.nan, own),
-            -scores[:, 0] if task.shorter_is_better else scores[:, 0],
+            -scores[:, OVERALL] if task.shorter_is_better else scores[:, OVERALL],
             trait.latent.held_out_gaps * slope,
             trait.strays,
             trait.markers,
@@ -97,9 +98,9 @@ def fit_prompt(
 
 def _trait(task: Task, process: Process, scores: Floats) -> _Trait:
     given = Observations.of(task)
-    stray = strays_among(given.marks, scores[given.rows, :2])
+    stray = strays_among(given.marks, scores[given.rows][:, [OVERALL, ACCURACY]])
     seen = given.keeping(~stray)
-    level, spread = calibration.level_and_spread(seen.marks, scores[seen.rows, 0])
+    level, spread = calibration.level_and_spread(seen.marks, scores[seen.rows, OVERALL])
     seen = replace(seen, marks=(seen.marks - level) / spread)
     sign = -1 if task.shorter_is_better else 1
     latent = process.infer(seen, [replace(s, overall=sign * s.overall) for s in styles.STYLES])

@@ -1,4 +1,4 @@
-"""Ready-made scores for the marks to weigh up: the prior's two, and one per related prompt."""
+"""Ready-made scores for the marks to weigh up: the prior's own, and one per related prompt."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,11 +12,14 @@ from anchormark.methods.referee.space import Points, Space, linear
 from anchormark.methods.referee.styles import Style
 from anchormark.representations.features import Features
 
+OVERALL, CONTROL, ACCURACY = range(3)
 MOST_RELATED_MARKS = 1500
 _MOST_TO_TEACH = 600
 _TEACHING_NOISE = 25.0
-# Beside a weight of 1 for the prior's own score, with each at a spread of 1.
+# Beside a weight of 1 for the main part of a score, with each at a spread of 1.
 _WORDING_WEIGHT = 0.6
+_IMITATION_IN_OVERALL = 0.35
+_IMITATION_IN_ACCURACY = 0.25
 _RELATED_NOISE = 8.0
 _RELATED_SHARE = 0.4
 
@@ -25,7 +28,8 @@ _RELATED_SHARE = 0.4
 class RelatedScore:
     """What one related prompt's marks reward, as weights on any prompt's dense points."""
 
-    direction: Floats
+    surface: Floats
+    vectors: Floats
     reliability: float
     """Its leave-one-out correlation with its own marks."""
 
@@ -35,8 +39,8 @@ class RelatedScore:
         parts = [points.surface, points.vectors]
         kernel = linear(parts[0], parts[0]) + linear(parts[1], parts[1])
         regression = exact_regression(kernel, _RELATED_NOISE, positions - positions.mean())
-        direction = np.concatenate([regression.weights @ p / max(p.shape[1], 1) for p in parts])
-        return cls(direction, _correlation(regression.held_out, positions))
+        surface, vectors = (regression.weights @ part / max(part.shape[1], 1) for part in parts)
+        return cls(surface, vectors, _correlation(regression.held_out, positions))
 
 
 @dataclass(frozen=True)
@@ -48,49 +52,73 @@ class PriorScores:
 
     @classmethod
     def on(cls, pool: Points, related: Sequence[RelatedScore]) -> "PriorScores":
-        width = pool.dense.shape[1]
-        columns = [*_prior_directions(pool), *(each.direction for each in related)]
-        directions = np.column_stack([np.pad(c, (0, width - len(c))) for c in columns])
+        own = _prior_directions(pool)
+        theirs = [_direction(pool, each.surface, each.vectors) for each in related]
+        directions = np.column_stack([*own, *theirs])
         scores = pool.dense @ directions
+        overall = scores[:, OVERALL]
         # A related prompt counts as far as its marks can be learnt and resemble quality here.
         credit = np.array(
             [
-                max(each.reliability, 0) ** 2 * max(_correlation(score, scores[:, 0]), 0) ** 2
-                for each, score in zip(related, scores.T[2:], strict=True)
+                max(each.reliability, 0) ** 2 * max(_correlation(score, overall), 0) ** 2
+                for each, score in zip(related, scores.T[len(own) :], strict=True)
             ]
         )
         credit = credit / max(credit.sum() / _RELATED_SHARE, 1)
-        shares = np.concatenate([[1 - credit.sum(), 0], credit])
+        shares = np.append(np.zeros(len(own)), credit)
+        shares[OVERALL] = 1 - credit.sum()
         return cls(directions / np.maximum(scores.std(axis=0), 1e-9), shares)
 
     @property
     def overall(self) -> Floats:
-        return self.directions[:, 0]
+        return self.directions[:, OVERALL]
 
     def __call__(self, points: Points) -> Floats:
         return points.dense @ self.directions
 
     def expected(self, style: Style) -> Floats:
         weights = style.overall * self.shares
-        weights[1] = style.control
+        weights[[CONTROL, ACCURACY]] = style.control, style.accuracy
         return weights
 
 
 def _prior_directions(pool: Points) -> list[Floats]:
-    """Overall quality and control of the language, with what the unmarked essays add to each.
+    """Overall quality, control of the language, and freedom from errors.
 
-    The encoder learns to imitate control, and so brings in what it sees in such essays and no
-    count measures, such as grammar. The imitation is better than the original.
+    The encoder learns to imitate the first two on the prompt's essays, marked or not, and so brings
+    in what it sees in such essays and no count measures. For control, the imitation is the better.
     """
-    overall, control = np.array([*prior_coefficients().values(), [0, 0]]).T
-    overall /= max((pool.surface @ overall).std(), 1e-9)
-    with_wording = np.append(overall[:-1], _WORDING_WEIGHT)
-    vectors = pool.vectors[:_MOST_TO_TEACH]
-    if not vectors.size:
-        return [with_wording, control]
-    scores = pool.surface[:_MOST_TO_TEACH] @ control
+    coefficients = np.array(list(prior_coefficients().values()))
+    overall, control = (_unit(pool, _direction(pool, own)) for own in coefficients.T)
+    wording, errors = np.eye(2, pool.surface_width, len(coefficients))
+    with_wording = overall + _WORDING_WEIGHT * _direction(pool, wording)
+    if not pool.vectors.size:
+        return [with_wording, control, control]
+    imitated = _imitation(pool, overall)
+    return [
+        with_wording + _IMITATION_IN_OVERALL * imitated,
+        _imitation(pool, control),
+        _IMITATION_IN_ACCURACY * imitated - _direction(pool, errors),
+    ]
+
+
+def _imitation(pool: Points, direction: Floats) -> Floats:
+    vectors, scores = pool.vectors[:_MOST_TO_TEACH], pool.dense[:_MOST_TO_TEACH] @ direction
     weights = exact_regression(linear(vectors, vectors), _TEACHING_NOISE, scores).weights
-    return [with_wording, np.append(0 * control, weights @ vectors)]
+    return _unit(pool, _direction(pool, np.empty(0), weights @ vectors))
+
+
+def _direction(pool: Points, surface: Floats, vectors: Floats | None = None) -> Floats:
+    """Weights on the dense points, from those on the first columns of each part."""
+    direction = np.zeros(pool.dense.shape[1])
+    for start, weights in [(0, surface), (pool.surface_width, vectors)]:
+        if weights is not None:
+            direction[start : start + len(weights)] = weights
+    return direction
+
+
+def _unit(pool: Points, direction: Floats) -> Floats:
+    return direction / max(float((pool.dense @ direction).std()), 1e-9)
 
 
 def _correlation(first: Floats, second: Floats) -> float:

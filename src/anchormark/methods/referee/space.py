@@ -13,13 +13,14 @@ from anchormark.representations.features import Features
 _FURTHEST = 3.5
 _SURFACE_REACH = 0.6
 _VECTOR_REACH = 0.45
+_MARKS_TO_EXPECT = 100
 
 
 @dataclass(frozen=True)
 class Points:
     """Standardised features: `dense` is the surface measurements, then the encoder's vector.
 
-    The last surface measurement is the shared wording.
+    The surface measurements end with the shared wording and then any rates of errors.
     """
 
     dense: Floats
@@ -66,7 +67,8 @@ class Space:
 
 
 def _dense(features: Features, wording: SharedWording) -> Floats:
-    return np.column_stack([features.surface, wording(features.ngrams), features.vectors])
+    shared = wording(features.ngrams)
+    return np.column_stack([features.surface, shared, features.errors, features.vectors])
 
 
 def linear(first: Floats, second: Floats) -> Floats:
@@ -106,12 +108,18 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
     ]
 
 
-def ngram_scales(pool: Features) -> Floats:
-    """A factor for each n-gram bucket, then each trigram's, where a common one counts less."""
+def ngram_scales(pool: Features, marks: int) -> Floats:
+    """A factor for each n-gram bucket, then each trigram's. Either kind has a variance of 1.
+
+    An n-gram too rare for two marked essays to share counts less, and so does a common trigram.
+    """
+    users = users_of(pool.ngrams)
+    weights = np.minimum(users / max(2 * len(pool) / max(marks, _MARKS_TO_EXPECT), 3), 1)
+    of_ngrams = np.sqrt(weights * users.sum() / max(weights @ users, 1))
     users = users_of(pool.trigrams)
     rarity = (1 + np.log((len(pool) + 1) / (users + 1))) * (users > 1)
     variance = np.sum((pool.trigrams.data * rarity[pool.trigrams.indices]) ** 2) / len(pool)
-    return np.concatenate([np.ones(pool.ngrams.shape[1]), rarity / np.sqrt(max(variance, 1e-9))])
+    return np.concatenate([of_ngrams, rarity / np.sqrt(max(variance, 1e-9))])
 
 
 def shared_ngrams(first: Points, second: Points) -> Floats:

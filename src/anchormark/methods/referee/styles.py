@@ -8,13 +8,14 @@ class Style:
     chance: float
     overall: float
     control: float
-    """These two are the expected weights of the prior's scores."""
+    accuracy: float
+    """These three are the expected weights of the prior's scores."""
     variances: tuple[float, ...]
     """Of those scores, the surface measurements, the n-grams, three radial kernels and noise."""
 
 
-STYLES = (
-    Style(0.6, 0.75, 0.0, (0.01, 0.03, 0.12, 0.03, 0.14, 0.01, 0.15)),  # Development counts most.
-    Style(0.2, 0.25, 0.45, (0.02, 0.02, 0.12, 0.02, 0, 0.33, 0.22)),  # Command of language does.
-    Style(0.2, 0.45, 0.0, (0.02, 0.03, 0.72, 0.02, 0, 0.4, 0.1)),  # Content does.
-)
+DEVELOPMENT = Style(0.55, 0.74, 0, 0.04, (0.01, 0.03, 0.12, 0.03, 0.14, 0.01, 0.16))
+LANGUAGE = Style(0.2, 0.2, 0, 0.55, (0.02, 0.02, 0.1, 0.01, 0, 0.15, 0.2))
+CONTENT = Style(0.25, 0.37, 0.14, 0, (0.02, 0.03, 0.72, 0.02, 0, 0.4, 0.1))
+STYLES = (DEVELOPMENT, LANGUAGE, CONTENT)
+"""Named for what counts most."""
