@@ -20,6 +20,7 @@ _TEACHING_NOISE = 25.0
 _WORDING_WEIGHT = 0.6
 _IMITATION_IN_OVERALL = 0.35
 _IMITATION_IN_ACCURACY = 0.25
+_COUNTS_IN_ACCURACY = 0.3
 _RELATED_NOISE = 8.0
 _RELATED_SHARE = 0.4
 
@@ -90,15 +91,16 @@ def _prior_directions(pool: Points) -> list[Floats]:
     """
     coefficients = np.array(list(prior_coefficients().values()))
     overall, control = (_unit(pool, _direction(pool, own)) for own in coefficients.T)
-    wording, errors = np.eye(2, pool.surface_width, len(coefficients))
-    with_wording = overall + _WORDING_WEIGHT * _direction(pool, wording)
+    after_the_counts = np.eye(2, pool.surface_width, len(coefficients))
+    wording, errors = (_direction(pool, column) for column in after_the_counts)
+    with_wording = overall + _WORDING_WEIGHT * wording
     if not pool.vectors.size:
-        return [with_wording, control, control]
+        return [with_wording, control, _COUNTS_IN_ACCURACY * control - errors]
     imitated = _imitation(pool, overall)
     return [
         with_wording + _IMITATION_IN_OVERALL * imitated,
         _imitation(pool, control),
-        _IMITATION_IN_ACCURACY * imitated - _direction(pool, errors),
+        _IMITATION_IN_ACCURACY * imitated - errors,
     ]
 
 
