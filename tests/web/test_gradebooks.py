@@ -59,3 +59,15 @@ def test_a_grade_map_is_offered_again_for_the_next_class(teacher):
         assert page.fields("#answers")["grade_map"] == [offered]
         page.send("#answers", grade_map="A=28,B=20")
         assert filled(teacher) == {"1": "28", "2": "20"}
+
+
+def test_a_canvas_gradebook_gives_the_students_their_real_names(teacher):
+    files = {"wilsonjack_7101_9001_essay.txt": b"One.", "leeann_7102_9002_essay.txt": b"Two."}
+    teacher.upload(files).set_up(worst=1, best=6)
+    teacher.open("mark/1").mark(3)
+    teacher.send_files("gradebook", canvas({"7101": "", "7102": ""}))
+    assert sorted(row["name"] for row in teacher.exported().values()) == [
+        "Pupil 7101",
+        "Pupil 7102",
+    ]
+    assert "replaced" not in teacher.open("review").text()

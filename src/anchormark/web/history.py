@@ -32,6 +32,10 @@ def actions(state: State) -> Iterator[Action]:
 def after_undoing(step: o.Step, state: State) -> str:
     ids = _essays_in(step)
     own = state.record.essays.get(ids[0]) if len(ids) == 1 else None
+    if isinstance(step.observations[0], o.Skip):
+        return "Undone: this essay is no longer skipped."
+    if isinstance(step.observations[0], o.Preference):
+        return "Undone: your last answer on this pair."
     if own is None or not any(isinstance(x, o.Marking | o.Comment) for x in step.observations):
         return "Undone."
     essay = f"Undone: essay {state.numbers[ids[0]]}"
@@ -53,7 +57,7 @@ def _action(step: o.Step, state: State) -> tuple[str, str, str] | None:
             verdict = "and essay {} are too close to call" if tie else "is better than essay {}"
             said = f"Saved: essay {one} {verdict.format(other)}."
             return "compare", f"compare/{one}/{other}?trait={at}", said
-        case o.Upload(essays=essays) if essays:
+        case o.Upload(essays=essays, notes=()) if essays:
             which = (
                 f"essay {numbers[essays[0].id]}" if len(essays) == 1 else f"{len(essays)} essays"
             )

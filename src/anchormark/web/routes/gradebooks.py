@@ -21,6 +21,7 @@ from anchormark.web.context import Context, OnceSetUp
 from anchormark.web.downloads import download, scratch
 from anchormark.web.pairing_form import chosen_pairs
 from anchormark.web.posted import Form
+from anchormark.web.real_names import renamed_by
 from anchormark.web.remedies import with_remedy
 from anchormark.web.uploads import keep
 
@@ -45,7 +46,9 @@ def add_gradebook(context: OnceSetUp, posted: Form) -> Response:
         raise AnchormarkError("Choose one gradebook file.")
     kept = context.assignment.folder / _GRADEBOOK
     with scratch(context) as folder:
-        keep(files, folder / _GRADEBOOK)
+        (path,) = keep(files, folder / _GRADEBOOK)
+        if renaming := renamed_by(path, context.state.record.collection):
+            context.assignment.add(renaming)
         shutil.rmtree(kept, ignore_errors=True)
         (folder / _GRADEBOOK).rename(kept)
     # Another export has other rows and other grades.
