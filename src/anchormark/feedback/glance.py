@@ -13,7 +13,6 @@ _KINDS = {
     "spelling": "Spelling",
     "form": "A word's form or ending",
     "choice": "The wrong little word",
-    "extra": "A word too many",
     "capital": "Capital letters",
 }
 

@@ -10,8 +10,8 @@ from anchormark.representations.suspect_words import Suspect, suspect_words
 from anchormark.scoring.scorer import Scorer
 
 MOST_UNDERLINES = 6
-# A missing word or stop leaves a correct word underlined, and a child cannot tell why.
-_IN_THE_WORD_ITSELF = ("spelling", "form", "choice", "extra", "capital")
+# The other kinds underline a word that is sound in itself, and are more often wrong.
+_IN_THE_WORD_ITSELF = ("spelling", "form", "choice", "capital")
 
 
 def suspects_in(scorer: Scorer, essays: Sequence[Essay], prompt: str) -> list[list[Suspect]]:
@@ -33,8 +33,11 @@ def worth_checking(original: str, suspects: Iterable[Suspect], known: set[str]) 
     """The surest first, and each word once. `known` are words that the teacher has spelt so."""
     kept: dict[str, Suspect] = {}
     for suspect in sorted(suspects, key=lambda each: -each.probability):
-        word = original[slice(*suspect.span)].casefold()
-        spelt_well = suspect.kind == "spelling" and word in known
+        written = original[slice(*suspect.span)]
+        word, is_symbol = written.casefold(), written[0].islower() and written[1:2].isupper()
+        spelt_well = is_symbol or (
+            suspect.kind == "spelling" and word in known
+        )  # As in mRNA or pH.
         if suspect.kind in _IN_THE_WORD_ITSELF and word[0].isalpha() and not spelt_well:
             kept.setdefault(word, suspect)
     return list(kept.values())
