@@ -94,7 +94,20 @@ def test_a_marker_who_rewards_only_spelling_gets_spelling_as_the_first_reason():
     explained = fit(spoilt, marks, scale="1:3", preset="fast").explain(misspelt(texts[2], 6))
     assert explained.mark < 3
     assert explained.reasons[0].aspect == "Spelling"
+    assert explained.influences[0].aspect == "errors" and explained.influences[0].steps < 0
     assert explained.reasons[0].value > explained.reasons[0].typical
+
+
+def test_halving_an_essay_is_put_down_to_its_length(fast_scorer):
+    text = max(UNMARKED, key=lambda text: fast_scorer.explain(text).mark or 0)
+    whole, half = (
+        fast_scorer.explain(each) for each in (text, text[: text.index(". ", len(text) // 2) + 1])
+    )
+    before, after = ({i.aspect: i.steps for i in each.influences} for each in (whole, half))
+    falls = {aspect: before.get(aspect, 0) - after.get(aspect, 0) for aspect in before | after}
+    assert max(falls, key=falls.get) == "length"
+    fall = whole.result.estimate - half.result.estimate
+    assert sum(falls.values()) == pytest.approx(fall, abs=0.4) and fall > 0.5
 
 
 def test_no_aspect_is_both_praised_and_faulted_and_the_top_has_no_next_mark(scorer):

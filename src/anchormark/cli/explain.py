@@ -35,7 +35,12 @@ def run(arguments: Namespace) -> None:
     from anchormark.assignment.history import history
     from anchormark.assignment.sharing import is_assignment_file
     from anchormark.feedback.class_feedback import ClassFeedback
-    from anchormark.outputs.explanation_text import REASONS_LIMITS, explanation_lines, total_line
+    from anchormark.outputs.explanation_text import (
+        REASONS_LIMITS,
+        explanation_lines,
+        total_line,
+        why,
+    )
 
     assessment = assessment_from(arguments)
     essay = _find(assessment.collection, arguments.essay)
@@ -48,7 +53,7 @@ def run(arguments: Namespace) -> None:
         lines += [*explanation_lines(explanation, label), ""]
     if is_assignment_file(arguments.essays):
         lines += ["History:", *(f"  {event}" for event in history(assessment.record, essay.id)), ""]
-    has_reasons = any(own.reasons or own.strengths for own in explained.values())
+    has_reasons = any(map(why, explained.values()))
     say([*lines, REASONS_LIMITS] if has_reasons else lines[:-1])
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from anchormark.essays.collection import Essay
 from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span, Text
-from anchormark.methods.referee.model import Referee
-from anchormark.representations.suspect_words import Suspect, suspect_words
+from anchormark.representations.suspect_words import Suspect
 from anchormark.scoring.scorer import Scorer
 
 MOST_UNDERLINES = 6
@@ -17,11 +16,8 @@ _IN_THE_WORD_ITSELF = ("spelling", "form", "choice", "capital")
 def suspects_in(scorer: Scorer, essays: Sequence[Essay], prompt: str) -> list[list[Suspect]]:
     """From the reading that gave the marks, so nothing is encoded twice."""
     texts = [found.text for found in scorer.screen(essays, prompt)]
-    model, spec, device = scorer.model, None, "cpu"
-    if isinstance(model, Referee):
-        task = next(at for at, each in enumerate(scorer.standards) if each.prompt == prompt)
-        spec, device = model.recipes[model.columns[task][0]].encoder, model.device
-    found = iter(suspect_words([text for text in texts if text], spec, device))
+    task = next(at for at, each in enumerate(scorer.standards) if each.prompt == prompt)
+    found = iter(scorer.model.suspects([text for text in texts if text], task))
     return [next(found) if text else [] for text in texts]
 
 

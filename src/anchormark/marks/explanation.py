@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from anchormark.essays.scale import Mark
@@ -12,6 +13,7 @@ from anchormark.marks.standard import Anchor, Standard
 
 # Closer estimates than this are a tie: results are rounded.
 _TIE = 1e-3
+_LEAST_INFLUENCE = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,15 @@ class Neighbour:
     mark: Mark
     probability: float
     """That the essay being explained is the better of the two."""
+
+
+@dataclass(frozen=True, slots=True)
+class Influence:
+    """What the model's estimate would lose if the essay were the class's average in one respect."""
+
+    aspect: str
+    steps: float
+    """Of the scale. More than 0 is towards a better mark."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +47,8 @@ class Explanation:
     """What most separates it from the next mark up, the weightiest first."""
     strengths: tuple[Reason, ...] = ()
     """What most lifts it above the next mark down."""
+    influences: tuple[Influence, ...] = ()
+    """The weightiest first. Only the default method has them."""
 
     @property
     def mark(self) -> Mark | None:
@@ -66,7 +79,7 @@ class SortedAnchors:
 
 
 def explanation_of(
-    result: Result, measured: Measured, anchors: SortedAnchors, id: str
+    result: Result, measured: Measured, moved: Mapping[str, float], anchors: SortedAnchors, id: str
 ) -> Explanation:
     """`id` keeps an essay that the marker marked from being its own neighbour."""
     standard = anchors.standard
@@ -85,10 +98,16 @@ def explanation_of(
         for side in (1, -1)
     )
     # The model can give no reasons for a person's mark that it would not have given itself.
-    trends = standard.trends if scale.nearest(estimate) == level else ()
+    agrees = scale.nearest(estimate) == level
+    trends = standard.trends if agrees else ()
+    influences = tuple(
+        Influence(aspect, round(steps, 1))
+        for aspect, steps in sorted(moved.items(), key=lambda pair: -abs(pair[1]))
+        if agrees and abs(steps) > _LEAST_INFLUENCE
+    )
     next_mark = scale.mark(level + 1) if level + 1 < scale.levels else None
     reasons = () if next_mark is None else differences(trends, measured, level, scale, False)
     strengths = differences(trends, measured, level, scale, True) if level else ()
     wanting = {reason.aspect for reason in reasons}
     strengths = tuple(strength for strength in strengths if strength.aspect not in wanting)
-    return Explanation(result, above, below, next_mark, reasons, strengths)
+    return Explanation(result, above, below, next_mark, reasons, strengths, influences)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
 from anchormark.essays.text import Text
+from anchormark.representations.suspect_words import Suspect, suspect_words
 
 _MARGIN = 1.8
 """In standard deviations, which are a little cautious: see `benchmarks.markers`."""
@@ -91,6 +92,14 @@ class Model(Protocol):
     def estimates(self, texts: Sequence[Text], tasks: Sequence[int]) -> Floats:
         """A column for each of one prompt's tasks. Override it where they can share work."""
         return np.column_stack([self.estimate(texts, task) for task in tasks])
+
+    def influences(self, texts: Sequence[Text], tasks: Sequence[int]) -> dict[str, Floats]:
+        """How far each named thing moved `estimates` from an average essay's, if it can tell."""
+        return {}
+
+    def suspects(self, texts: Sequence[Text], task: int) -> list[list[Suspect]]:
+        """Each essay's likely errors. Override it where the model has read for them."""
+        return suspect_words(texts, None)
 
     def state(self) -> State: ...
 

@@ -9,8 +9,8 @@ from anchormark.marks.result import Result
 Label = Callable[[str], str]
 """Gives what the marker calls the essay with an id."""
 REASONS_LIMITS = (
-    "These points are measurements that move with the model's marks on this prompt. They are "
-    "signs of stronger writing, not a recipe, and say nothing of whether the ideas are sound."
+    "These describe the model's estimate. They are signs of stronger writing, not a recipe, and do "
+    "not say whether the ideas are sound."
 )
 
 
@@ -29,8 +29,17 @@ def sections(explanation: Explanation, label: Label) -> list[tuple[str, list[str
     """Headings with their lines."""
     parts = [
         ("Beside the marked essays", list(_neighbours(explanation, label))),
-        ("What raised the estimate", [reason.message for reason in explanation.strengths]),
-        ("What held it down", [reason.message for reason in explanation.reasons]),
+        *why(explanation),
+    ]
+    return [(heading, lines) for heading, lines in parts if lines]
+
+
+def why(explanation: Explanation) -> list[tuple[str, list[str]]]:
+    moved = [f"{each.aspect.capitalize()}: {each.steps:+.1f}." for each in explanation.influences]
+    parts = [
+        ("What moved the estimate, in steps from an average essay's", moved),
+        ("Ahead of lower marks", [reason.message for reason in explanation.strengths]),
+        ("Behind higher marks", [reason.message for reason in explanation.reasons]),
     ]
     return [(heading, lines) for heading, lines in parts if lines]
 

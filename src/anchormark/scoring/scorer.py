@@ -129,12 +129,20 @@ class Scorer:
         essays = collection.essays
         explained = {trait: list(map(Explanation, own)) for trait, own in results.items()}
         for prompt, rows, screened in self._screened_batches(essays, "Explaining"):
-            measured = measure([found.text for found in screened])
-            for standard in self.standards:
-                if standard.prompt == prompt and standard.trait in results:
-                    anchors, own = SortedAnchors(standard), explained[standard.trait]
-                    for row, values in zip(rows, measured, strict=True):
-                        own[row] = explanation_of(own[row].result, values, anchors, essays[row].id)
+            read = {
+                row: found.text for row, found in zip(rows, screened, strict=True) if found.text
+            }
+            tasks = [task for task, own in enumerate(self.standards) if own.prompt == prompt]
+            measured = measure([*read.values()])
+            moved = self.model.influences([*read.values()], tasks) if read else {}
+            for column, standard in enumerate(self.standards[task] for task in tasks):
+                anchors = SortedAnchors(standard)
+                for at, row in enumerate(read) if standard.trait in results else ():
+                    steps = {kind: float(each[at, column]) for kind, each in moved.items()}
+                    result, id = results[standard.trait][row], essays[row].id
+                    explained[standard.trait][row] = explanation_of(
+                        result, measured[at], steps, anchors, id
+                    )
         return explained
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:

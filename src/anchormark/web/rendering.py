@@ -10,7 +10,7 @@ from anchormark.essays.header_names import name_of
 from anchormark.feedback.remarks import Remarks
 from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at
 from anchormark.marks.agreement import LEAST_AGREEMENT, LEAST_TRUSTED, Agreement
-from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent
+from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent, why
 from anchormark.outputs.html import verbatim
 from anchormark.review import welfare
 from anchormark.scoring.obstacles import TooFewMarksError
@@ -68,6 +68,7 @@ _TEMPLATES.filters |= {
     "trait_name": lambda trait: "Main mark" if trait == PLAIN_TRAIT else trait,
     "verbatim": verbatim,
     "version": version,
+    "why": why,
     "with_remedy": with_remedy,
 }
 _TEMPLATES.tests["too_few_marks"] = lambda error: isinstance(error, TooFewMarksError)

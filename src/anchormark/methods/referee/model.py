@@ -8,9 +8,11 @@ import msgspec
 from anchormark.arrays import Floats
 from anchormark.essays.text import Text
 from anchormark.methods.protocol import Model, State
+from anchormark.methods.referee.influences import influences_on
 from anchormark.methods.referee.predictor import Predictor
 from anchormark.methods.referee.saved import Record, arrays_of, predictor_from
 from anchormark.representations.features import Recipe, represent
+from anchormark.representations.suspect_words import Suspect, suspect_words
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,16 @@ class Referee(Model):
         prompt = self.columns[tasks[0]][0]
         estimates = self.predictors[prompt](represent(texts, self.recipes[prompt], self.device))
         return estimates[:, [self.columns[task][1] for task in tasks]]
+
+    def influences(self, texts: Sequence[Text], tasks: Sequence[int]) -> dict[str, Floats]:
+        prompt, columns = self.columns[tasks[0]][0], [self.columns[task][1] for task in tasks]
+        recipe = self.recipes[prompt]
+        features = represent(texts, recipe, self.device)
+        found = influences_on(self.predictors[prompt], features, recipe.surface)
+        return {kind: moved[:, columns] for kind, moved in found.items()}
+
+    def suspects(self, texts: Sequence[Text], task: int) -> list[list[Suspect]]:
+        return suspect_words(texts, self.recipes[self.columns[task][0]].encoder, self.device)
 
     def state(self) -> State:
         arrays = {

@@ -34,15 +34,17 @@ class Predictor:
     """These two turn the traits' latent qualities into positions."""
 
     def __call__(self, features: Features) -> Floats:
-        latents = []
-        for at in range(0, len(features), _ESSAYS_PER_BLOCK):
-            points = self.space.place(features[at : at + _ESSAYS_PER_BLOCK])
-            ngrams = points.ngrams[:, self.ngram_buckets]
-            linear = self.levels + points.dense @ self.dense_weights + ngrams @ self.ngram_weights
-            anchors = Points(self.anchors, csr_array((0, 0)), points.surface_width)
-            latents.append(self.latents(linear, radial_kernels(points, anchors, self.standard)))
-        estimates: Floats = np.concatenate(latents) @ self.mixing
-        return estimates + self.shifts
+        starts = range(0, len(features), _ESSAYS_PER_BLOCK)
+        blocks = (self.space.place(features[at : at + _ESSAYS_PER_BLOCK]) for at in starts)
+        return np.concatenate(list(map(self.at, blocks)))
+
+    def at(self, points: Points) -> Floats:
+        ngrams = points.ngrams[:, self.ngram_buckets]
+        linear = self.levels + points.dense @ self.dense_weights + ngrams @ self.ngram_weights
+        anchors = Points(self.anchors, csr_array((0, 0)), points.surface_width)
+        latents = self.latents(linear, radial_kernels(points, anchors, self.standard))
+        estimates: Floats = latents @ self.mixing + self.shifts
+        return estimates
 
     def latents(self, linear: Floats, kernels: list[Floats]) -> Floats:
         total: Floats = linear + sum(map(np.matmul, kernels, self.anchor_weights))
