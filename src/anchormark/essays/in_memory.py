@@ -38,6 +38,7 @@ def collection_of(
     prompt_column = _column(
         "prompts", [""] * len(essays) if prompts is None else prompts, len(essays)
     )
+    ids = list(ids) if isinstance(ids, Mapping) else ids  # Here the names are what is meant.
     names = [
         str(id) for id in _column("ids", range(len(essays)) if ids is None else ids, len(essays))
     ]
