@@ -25,6 +25,12 @@ def test_sound_writing_with_rare_names_has_no_suspects():
     assert suspects(SOUND) == {}
 
 
+def test_a_subject_s_terms_are_not_misspellings():
+    answer = "Then tRNA brings its anticodons to the ribosome, and a protien is made."
+    assert suspects(answer) == {"protien": "spelling"}
+    assert suspects("Macbeth's hamartia is his ambition.") == {}
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "word", "kind"),
     [

@@ -47,6 +47,14 @@ class Lexicon:
             return False
         return self._commonest_nearby(word) - zipf >= 3
 
+    def may_be_a_term(self, word: str) -> bool:
+        """Such as tRNA, or a rare word that others write and that is near no common one."""
+        if word[1:2].isupper() and not word.isupper():
+            return True
+        word = self._fold(word, self.language)
+        written = word in self._zipf or word.removesuffix("s") in self._zipf
+        return written and not self._commonest_nearby(word)
+
     def _is_known(self, word: str) -> bool:
         return self._zipf.get(word, 0) >= 2
 

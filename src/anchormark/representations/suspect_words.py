@@ -31,7 +31,8 @@ def suspect_words(
 ) -> list[list[Suspect]]:
     """In the order of the text. Without a detector, the lexicon's surest misspellings alone."""
     if spec and spec.detector:
-        found = [_detected(essay.errors, least) for essay in encode(texts, spec, device)]
+        encoded = zip(texts, encode(texts, spec, device), strict=True)
+        found = [_detected(text, essay.errors, least) for text, essay in encoded]
     else:
         found = list(map(_slips, texts))
     return [
@@ -40,10 +41,15 @@ def suspect_words(
     ]
 
 
-def _detected(errors: NDArray[np.float16], least: float) -> Iterator[tuple[int, float, str]]:
+def _detected(
+    text: Text, errors: NDArray[np.float16], least: float
+) -> Iterator[tuple[int, float, str]]:
     totals = errors.sum(axis=1, dtype=np.float64).clip(max=1)
     for token in np.flatnonzero(totals >= least).tolist():
-        yield token, float(totals[token]), KINDS[errors[token].argmax()]
+        kind = KINDS[errors[token].argmax()]
+        # The detector has met few subjects, and takes another's terms for misspellings.
+        if kind != "spelling" or not lexicon(text.language).may_be_a_term(text.tokens[token]):
+            yield token, float(totals[token]), kind
 
 
 def _slips(text: Text) -> Iterator[tuple[int, float, str]]:
