@@ -94,6 +94,8 @@ def test_a_spreadsheet_and_a_word_table_read_as_pasted_text_does(tmp_path):
         ("Level 1 (0-2 marks)|Level 2 (3-5 marks)|Level 3 (6-8 marks)", "0:8", "c", 8),
         ("10 pts|5 pts|2 pts", "2,5,10", "a", 10),
         ("Excellent|Good|Poor", "Poor,Good,Excellent", "a", 3),
+        ("Sehr gut (1)|Gut (2)|Befriedigend (3)", "3:1", "a", 1),
+        ("L1|L2|L3", "1:3", "c", 3),
         ("A2|B1|B2", "A2,B1,B2", "c", 3),
         ("A|B|C", "C,B,A", "a", 3),
         ("Sehr gut (2,5)|Gut (2)|Schwach (1,5)", "1.5:2.5:0.5", "a", 2.5),
@@ -124,6 +126,22 @@ def test_marks_in_the_cells_give_each_criterion_its_own_scale_and_percentages_ar
     assert [rubric.grade(total) for total in (7.5, 7.49, None)] == ["Pass", "< Pass", ""]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,Description,1,2\nScore,What it is,1 point is made,3 points are made\n"
+        "Boundaries of topic,,a; b; c; d; e,f\nTotal,,,/4",
+        "Criterion;Level;Descriptor\nScore;1;1 point is made\n;2;3 points are made\n"
+        'Boundaries of topic;1;"a; b; c; d; e"\nBoundaries of topic;2;f',
+    ],
+)
+def test_criteria_and_descriptors_are_not_taken_for_marks_or_boundaries(text):
+    assert summary(parse_rubric(text))[0] == [
+        ("Score", 1, "1:2", ["1 point is made", "3 points are made"]),
+        ("Boundaries of topic", 1, "1:2", ["a; b; c; d; e", "f"]),
+    ]
+
+
 def test_criteria_take_the_spelling_of_their_columns():
     rubric = parse_rubric(LISTED)
     assert list(rubric.named_as(["ideas"]).scales) == ["ideas", "Spelling, punctuation"]
@@ -138,6 +156,7 @@ def test_criteria_take_the_spelling_of_their_columns():
         ("Write well.", "No criterion"),
         ("x\tOak\tAsh\nIdeas\ta\tb", "not clear which"),
         ("x\tGood\tPoor\tExcellent\nIdeas\ta\tb\tc", "not clear which"),
+        ("x\tGood (1)\tPoor (2)\nIdeas\ta\tb\nStyle\ta\tb", "lowest mark is the best"),
         ("x\t1-3\t3-5\nIdeas\ta\tb", "share a mark"),
         ("x\t1\t2\nIdeas\ta\t", "at least two levels"),
         ("x\t1\t2\nIdeas\ta\tb\nideas\ta\tb", "Two criteria"),

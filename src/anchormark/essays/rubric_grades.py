@@ -9,7 +9,7 @@ from anchormark.essays.rubric import Grade, as_total
 from anchormark.essays.rubric_levels import NUMBER, number
 from anchormark.files.rows import plain, quoted
 
-GRADES_HEADING = re.compile(r"(?:grades|(?:grade )?boundaries)\b:?|grade$", re.IGNORECASE)
+GRADES_HEADING = re.compile(r"(?:grades|(?:grade )?boundaries) ?(?::|$)|grade$", re.IGNORECASE)
 _GRADE = re.compile(
     rf"(.{{1,40}}?)[ :=≥>(]+(?:from )?({NUMBER}) ?(%)?(?: ?[-–] ?({NUMBER}))? ?(%)?\+?\)?"
 )

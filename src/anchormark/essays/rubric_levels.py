@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from anchormark.errors import AnchormarkError
@@ -10,7 +11,7 @@ from anchormark.essays.scale import Scale, plain, tidy_mark
 from anchormark.files import rows
 
 NUMBER = r"\d{1,4}(?:[.,]\d{1,4})?"
-_BAND = rf"(?<![\w.,])({NUMBER})(?:\s*%?\s*(?:[-–—]|to)\s*({NUMBER}))?"
+_BAND = rf"(?:(?<![\w.,])|(?<=^L))({NUMBER})(?:\s*%?\s*(?:[-–—]|to)\s*({NUMBER}))?"
 _UNIT = r"\s*(?:marks?|points?|pts?)\b\.?"
 # In `Level 2 (5-8 marks)` the marks are the numbers with a unit, or else the ones in brackets.
 _MARKS_IN_A_HEADING = [
@@ -18,16 +19,18 @@ _MARKS_IN_A_HEADING = [
     for pattern in (_BAND + _UNIT, rf"\(\s*{_BAND}\s*%?\s*\)", rf"{_BAND}(?!\w)(?!.*\d)")
 ]
 _MARKS_IN_A_CELL = re.compile(
-    rf"^\(?{_BAND}{_UNIT}\)?[\s:.–-]*|\s*\(\s*{_BAND}(?:{_UNIT})?\s*\)\.?$", re.IGNORECASE
+    rf"^\(?{_BAND}{_UNIT}(?:\s*[):–\n-]+\s*|\s+(?=(?-i:[A-Z])))|\s*\(\s*{_BAND}(?:{_UNIT})?\s*\)\.?$",
+    re.IGNORECASE,
 )
 _ORDERS = (
     "u|f|e|d|c|b|a",
     "a1|a2|b1|b2|c1|c2",
     "poor|weak|inadequate|unsatisfactory|insufficient|fail|not yet|beginning|novice|emerging|below"
     "|limited|needs improvement|needs work|working towards|approaching|developing|basic|fair|pass"
-    "|adequate|satisfactory|expected|meets|meeting|secure|competent|proficient|good|merit|very good"
-    "|strong|accomplished|advanced|exceeds|exceeding|greater depth|excellent|distinction|exemplary"
-    "|outstanding",
+    "|adequate|satisfactory|working at|expected|meets|meeting|secure|competent|proficient|good"
+    "|merit|very good|strong|accomplished|advanced|above|exceeds|exceeding|greater depth|excellent"
+    "|distinction|exemplary|outstanding",
+    "ungenugend|mangelhaft|ausreichend|befriedigend|gut|sehr gut",
     "bronze|silver|gold",
 )
 _MOST_MARKS = 1001
@@ -79,6 +82,9 @@ def _numbered(
             )
     step = 1 if all(end.is_integer() for band, _, _ in cells for end in band) else 0.5
     levels = tuple(Level(name, text, _marks(low, high, step)) for (low, high), name, text in cells)
+    if _rises([re.sub(r"[\d\W]+", " ", level.name) for level in levels]) is False:
+        # As in `Excellent (1)`.
+        levels = tuple(replace(level, marks=level.marks[::-1]) for level in levels[::-1])
     marks = [mark for level in levels for mark in level.marks]
     if len(marks) > _MOST_MARKS:
         raise AnchormarkError(

@@ -6,11 +6,12 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from os import PathLike
 from pathlib import Path
 
 from anchormark.errors import AnchormarkError
+from anchormark.essays.header_names import plain_names
 from anchormark.essays.rubric import Criterion, Rubric
 from anchormark.essays.rubric_grades import GRADES_HEADING, grades_of
 from anchormark.essays.rubric_levels import NUMBER, are_levels, levels_of, number
@@ -27,9 +28,10 @@ _WEIGHT = re.compile(rf"[x×*]?\s*({NUMBER})\s*[x×]?\s*(%)?", re.IGNORECASE)
 _WEIGHT_IN_A_NAME = re.compile(
     rf" ?(?:\(|(?<= ))(?:(?:[x×]|weight:?) ?({NUMBER} ?%?)|({NUMBER} ?[%x×]))\)?$", re.IGNORECASE
 )
-_WEIGHT_HEADINGS = {"weight", "weights", "weighting", "multiplier"}
-# Left blank for the marker's pen, or a sum of the rest.
-_NO_DESCRIPTORS = {"score", "mark", "marks", "points", "pts", "total", "comments", "comment"}
+_WEIGHT_HEADINGS = plain_names("weight,weights,weighting,multiplier,gewicht,gewichtung,peso,váha")
+# A note on the criterion, a space for the marker's pen, or a sum of the rest.
+_NO_DESCRIPTORS = plain_names("description,score,mark,marks,points,pts,total,comments,comment")
+_NO_NAME = plain_names("descriptor,descriptors,description")
 _LEVEL_LINE = re.compile(
     r"(?:[-*•] )?(?:([^:=,;\t]{1,40}?) ?[:=]|(\d+(?:[-–]\d+)?)(?:[.)]| [-–—])?) (.+)"
 )
@@ -78,7 +80,7 @@ def parse_rubric(text: str, name: str = "The rubric") -> Rubric:
     grid = _cells(text.removeprefix("\ufeff"))
     end = _start_of_grades(grid)
     try:
-        rubric = Rubric(_weighed(list(_criteria(grid[:end]))))
+        rubric = Rubric(_weighed(list(_criteria(grid[:end])))).checked()
         return replace(rubric, grades=grades_of(grid[end:], rubric.most), text=text)
     except AnchormarkError as error:
         raise AnchormarkError(f"{name}: {error}") from None
@@ -90,17 +92,19 @@ def _cells(text: str) -> _Grid:
         ruled = (line.strip().replace("**", "") for line in lines if line.strip("|-: "))
         return _tidied([line.removeprefix("|").removesuffix("|").split("|") for line in ruled])
     listed = sum(bool(_LEVEL_LINE.fullmatch(line.strip())) for line in lines)
-    for separator in "\t" if listed > max(1, len(lines) / 3) else "\t;,":
-        grid = _tidied(list(csv.reader(io.StringIO("\n".join(lines)), delimiter=separator)))
-        if separator in text and (separator == "\t" or _fills_rows(grid)):
-            return grid
-    return _tidied([[line] for line in lines])
+    separators = "\t" if "\t" in text else "" if listed > max(1, len(lines) / 3) else ",;"
+    grids = (
+        _tidied(list(csv.reader(io.StringIO("\n".join(lines)), delimiter=separator)))
+        for separator in separators
+    )
+    # Descriptors may hold either sign, but the headings hold only the one that divides them.
+    return max(grids, key=_cells_under_headings, default=_tidied([[line] for line in lines]))
 
 
-def _fills_rows(grid: _Grid) -> bool:
-    """A descriptor may hold a semicolon, but the row of headings would not."""
+def _cells_under_headings(grid: _Grid) -> int:
+    """0 unless the table is as wide as its headings."""
     table = _table(grid)
-    return bool(table) and (are_levels(_across(table)) or are_levels(_across(_turned(table))))
+    return sum(map(bool, chain(*table))) if table and table[0][-1] else 0
 
 
 def _tidied(grid: _Grid) -> _Grid:
@@ -151,16 +155,28 @@ def _criteria(grid: _Grid) -> Iterator[Criterion]:
     if not table:
         yield from _listed([" ".join(" ".join(row).split()) for row in grid])
         return
+    if [*map(plain, table[0][1:])] in (["level", name] for name in _NO_NAME):
+        yield from _one_level_a_row(table[1:])
+        return
     if not are_levels(_across(table)) and are_levels(_across(_turned(table))):
         table = _turned(table)
     headings = [" ".join(cell.split()) for cell in table[0][1:]]
     for title, *row in table[1:]:
-        # A section's title, or a note, spans the table.
-        if not set(row) - {"", title} or (plain(title) in _NO_DESCRIPTORS and len(table) > 2):
+        # A section's title spans the table, and a row for the total has no words.
+        worded = any(character.isalpha() for cell in row for character in cell)
+        if not set(row) - {"", title} or (plain(title) in _NO_DESCRIPTORS and not worded):
             continue
         cells = [pair for pair in zip(headings, row, strict=True) if pair[1].strip("-–—")]
         weight = next((cell for name, cell in cells if plain(name) in _WEIGHT_HEADINGS), "")
         yield _criterion(title, [cell for cell in cells if _is_level(cell[0])], weight)
+
+
+def _one_level_a_row(rows: _Grid) -> Iterator[Criterion]:
+    levels: dict[str, list[tuple[str, str]]] = {}
+    name = ""
+    for title, level, descriptor in rows:
+        levels.setdefault(name := title or name, []).append((level, descriptor))
+    return (_criterion(title, cells, "") for title, cells in levels.items())
 
 
 def _listed(lines: Sequence[str]) -> Iterator[Criterion]:
@@ -180,6 +196,7 @@ def _criterion(title: str, cells: Sequence[tuple[str, str]], weight: str) -> Cri
     lines = title.split("\n")
     stated = [found for line in lines if (found := _WEIGHT_IN_A_NAME.search(line))]
     name = _WEIGHT_IN_A_NAME.sub("", lines[0])
+    name = "mark" if plain(name) in _NO_NAME else name
     if not name:
         raise AnchormarkError(f"A criterion has no name. {_EXAMPLE}")
     weight = weight or (stated[0][1] or stated[0][2] if stated else "1")
