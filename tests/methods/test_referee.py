@@ -1,9 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import anchormark
 from anchormark.marks.agreement import qwk
-from anchormark.methods.referee import inference
+from anchormark.methods.referee import inference, space
 
 FILLER = "we all know that a plant in the light will grow and make its own food each day"
 
@@ -57,6 +59,40 @@ def test_more_marks_than_an_exact_process_holds_give_much_the_same(monkeypatch):
     assert scorer.agreement.essays == 300
     assert 0 < np.abs(estimates(scorer, texts) - exact).mean() < 0.15
     assert qwk(exact, marks) > 0.9
+
+
+@pytest.fixture
+def vectors_with_two_standards(monkeypatch):
+    """Essays whose encoder vectors hold a quality, and a habit that pays only in strong ones."""
+    random, (texts, _) = np.random.default_rng(0), short_answers(700, seed=0)
+    texts = [f"{text} {number}" for number, text in enumerate(texts)]
+    vectors = random.standard_normal((len(texts), 40)).astype(np.float16)
+    quality, habit = vectors.astype(float).reshape(-1, 2, 20).sum(axis=2).T / 20**0.5
+    marks = 10 + 2 * quality + np.sign(quality) * habit + random.standard_normal(len(texts))
+
+    def encode(texts, spec, device):
+        rows, no_errors = [int(text.split()[-1]) for text in texts], np.zeros((1, 8))
+        return [SimpleNamespace(vector=vectors[row], errors=no_errors) for row in rows]
+
+    monkeypatch.setattr("anchormark.representations.features.encode", encode)
+    return texts, marks.round()
+
+
+def test_with_many_marks_essays_of_a_like_standard_count_for_more(
+    vectors_with_two_standards, monkeypatch
+):
+    texts, marks = vectors_with_two_standards
+
+    def fitted():
+        scorer = anchormark.fit(texts[:400], marks[:400], scale="0:20")
+        return scorer.agreement, np.mean((estimates(scorer, texts[400:]) - marks[400:]) ** 2)
+
+    claimed, error = fitted()
+    monkeypatch.setattr(space, "_WEIGHT_WHEN_FAR", 1)
+    claimed_by_one_pass, error_of_one_pass = fitted()
+    assert error < 0.97 * error_of_one_pass
+    # The second pass has seen each mark through its neighbours, so it must not vouch for itself.
+    assert claimed == claimed_by_one_pass
 
 
 def test_traits_with_few_marks_and_with_many_are_saved_together(tmp_path):

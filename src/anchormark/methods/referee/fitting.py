@@ -8,10 +8,11 @@ import numpy as np
 from anchormark.arrays import Floats
 from anchormark.methods.protocol import Markers, Task
 from anchormark.methods.referee import calibration, styles
-from anchormark.methods.referee.inference import Latent, Process
+from anchormark.methods.referee.inference import Latent, infer
 from anchormark.methods.referee.observations import Observations, Rows
 from anchormark.methods.referee.predictor import Predictor
 from anchormark.methods.referee.prior_scores import ACCURACY, OVERALL, PriorScores, RelatedScore
+from anchormark.methods.referee.process import Process
 from anchormark.methods.referee.shared_wording import users_of
 from anchormark.methods.referee.space import Space, ngram_scales
 from anchormark.methods.referee.strays import strays_among
@@ -103,7 +104,7 @@ def _trait(task: Task, process: Process, scores: Floats) -> _Trait:
     level, spread = calibration.level_and_spread(seen.marks, scores[seen.rows, OVERALL])
     seen = replace(seen, marks=(seen.marks - level) / spread)
     sign = -1 if task.shorter_is_better else 1
-    latent = process.infer(seen, [replace(s, overall=sign * s.overall) for s in styles.STYLES])
+    latent = infer(process, seen, [replace(s, overall=sign * s.overall) for s in styles.STYLES])
     markers = Markers(
         seen.names,
         -latent.offsets * spread,
@@ -121,7 +122,8 @@ def _trait(task: Task, process: Process, scores: Floats) -> _Trait:
 
 
 def _predictor(process: Process, latents: Sequence[Latent]) -> Predictor:
-    essay_weights = np.stack([each.essay_weights for each in latents], axis=-1)
+    columns = [each.weights for each in latents] + [each.rough for each in latents if each.rough]
+    essay_weights = np.stack([each.essays for each in columns], axis=-1)
     rows = np.flatnonzero(essay_weights.any(axis=(0, 2)))
     anchors = process.points(rows)
     buckets = np.flatnonzero(users_of(anchors.ngrams))
@@ -129,12 +131,14 @@ def _predictor(process: Process, latents: Sequence[Latent]) -> Predictor:
     return Predictor(
         process.space,
         process.prior_scores.overall,
-        np.array([each.level for each in latents]),
-        np.column_stack([each.dense_weights for each in latents]),
+        np.array([each.level for each in columns]),
+        np.column_stack([each.dense for each in columns]),
         buckets,
         ngram_weights * process.ngram_scales[buckets, None],
         anchors.dense,
         essay_weights[1:, rows],
+        np.flatnonzero([each.rough is not None for each in latents]),
+        np.nan_to_num([each.held_out[rows] for each in latents if each.rough]),
         np.eye(len(latents)),
         np.zeros(len(latents)),
     )

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from anchormark.arrays import Floats
-from anchormark.methods.referee.space import Points, Space, radial_kernels
+from anchormark.methods.referee.space import Points, Space, nearness, radial_kernels
 from anchormark.representations.features import Features
 
 _ESSAYS_PER_BLOCK = 1000
@@ -15,7 +15,7 @@ _ESSAYS_PER_BLOCK = 1000
 
 @dataclass(frozen=True)
 class Predictor:
-    """The last axis of the levels and the weights runs over the traits."""
+    """The last axis of the levels and the weights runs over the traits, then their first passes."""
 
     space: Space
     standard: Floats
@@ -29,6 +29,10 @@ class Predictor:
     """The marked essays' dense points."""
     anchor_weights: Floats
     """For each radial kernel, a weight per anchor."""
+    refined: NDArray[np.intp]
+    """The traits that have a first pass."""
+    placed: Floats
+    """For each of those, where it placed every anchor."""
     mixing: Floats
     shifts: Floats
     """These two turn the traits' latent qualities into positions."""
@@ -42,10 +46,12 @@ class Predictor:
         ngrams = points.ngrams[:, self.ngram_buckets]
         linear = self.levels + points.dense @ self.dense_weights + ngrams @ self.ngram_weights
         anchors = Points(self.anchors, csr_array((0, 0)), points.surface_width)
-        latents = self.latents(linear, radial_kernels(points, anchors, self.standard))
+        kernels = radial_kernels(points, anchors, self.standard)
+        total = linear + sum(map(np.matmul, kernels, self.anchor_weights))
+        latents, roughs = np.hsplit(total, [len(self.shifts)])
+        for trait, rough, placed in zip(self.refined, roughs.T, self.placed, strict=True):
+            near = nearness(rough, placed)
+            pairs = zip(kernels, self.anchor_weights[:, :, trait], strict=True)
+            latents[:, trait] = linear[:, trait] + sum(kernel * near @ own for kernel, own in pairs)
         estimates: Floats = latents @ self.mixing + self.shifts
         return estimates
-
-    def latents(self, linear: Floats, kernels: list[Floats]) -> Floats:
-        total: Floats = linear + sum(map(np.matmul, kernels, self.anchor_weights))
-        return total

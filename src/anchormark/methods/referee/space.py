@@ -14,6 +14,7 @@ _FURTHEST = 3.5
 _SURFACE_REACH = 0.6
 _VECTOR_REACH = 0.45
 _MARKS_TO_EXPECT = 100
+_WEIGHT_WHEN_FAR = 0.4
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def _radial(first: Floats, second: Floats, reach: float) -> Floats:
     return np.exp(kernel, out=kernel)
 
 
-def closeness(first: Floats, second: Floats, width: float) -> Floats:
+def _closeness(first: Floats, second: Floats, width: float) -> Floats:
     gaps: Floats = np.subtract.outer(first, second)
     gaps *= gaps
     gaps /= -width
@@ -99,13 +100,18 @@ def radial_kernels(first: Points, second: Points, standard: Floats) -> list[Floa
     What sets two weak essays apart is often not what sets two strong ones apart. So in the first
     two kernels, anchors of a like standard, by the score that those weights give, count for more.
     """
-    like_standard = closeness(first.dense @ standard, second.dense @ standard, 4)
+    like_standard = _closeness(first.dense @ standard, second.dense @ standard, 4)
     vectors = _radial(first.vectors, second.vectors, _VECTOR_REACH)
     return [
         _radial(first.surface, second.surface, _SURFACE_REACH) + like_standard,
         vectors * (1 + like_standard) / 2,
         vectors,
     ]
+
+
+def nearness(first: Floats, second: Floats) -> Floats:
+    """How much two essays' likeness counts, given a rough estimate of each."""
+    return _WEIGHT_WHEN_FAR + (1 - _WEIGHT_WHEN_FAR) * _closeness(first, second, 2)
 
 
 def ngram_scales(pool: Features, marks: int) -> Floats:
