@@ -15,7 +15,7 @@ import numpy as np
 from anchormark.essays.language import main_language
 from anchormark.essays.text import Text
 from anchormark.methods.protocol import Task
-from anchormark.methods.referee import calibration, fitting, prior_scores, styles
+from anchormark.methods.referee import calibration, fitting, prior_scores, strays, styles
 from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
@@ -36,33 +36,43 @@ def without_kernels(*numbers):
 
 
 def level_prior(style):
-    return replace(style, overall=0, control=0)
+    return replace(style, overall=0, control=0, accuracy=0)
 
 
 ABLATIONS = {
     "Nothing": [],
     "The prior as the mean": [(styles, "STYLES", tuple(map(level_prior, styles.STYLES)))],
     "Shared wording in the prior": [(prior_scores, "_WORDING_WEIGHT", 0)],
+    "The encoder's imitation of the overall score": [(prior_scores, "_IMITATION_IN_OVERALL", 0)],
+    "The rate of errors": [],
     "Two of the three styles": [(styles, "STYLES", styles.STYLES[:1])],
     "The n-gram kernel": [without_kernels(2)],
-    "The encoder (`--preset fast`)": [],
+    "Less weight on rare n-grams": [
+        (fitting, "ngram_scales", lambda pool, marks: np.ones(pool.ngrams.shape[1]))
+    ],
+    "Setting stray marks aside": [(strays, "_BY_LUCK", 0)],
+    "The encoder and the errors": [],
     "The stretch": [(calibration, "stretch", lambda unseen, targets: 1.0)],
 }
 
 
 @cache
-def represented(texts, with_encoder):
-    language = main_language(texts)
-    encoder = encoder_for(language) if with_encoder else None
-    return represent(texts, Recipe(language, tuple(prior_coefficients()), encoder))
+def represented(written):
+    language = main_language(written)
+    texts = [Text.of(text, language) or Text.of(".") for text in written]
+    return represent(texts, Recipe(language, tuple(prior_coefficients()), encoder_for(language)))
 
 
 def agreement(trial, removed):
     """The mean QWK at each size."""
     offered, scored = trial.rows
     offered, positions = trial.random().permutation(offered)[:MOST_UNMARKED], trial.unit.positions()
-    texts = tuple(Text.of(text) or Text.of(".") for text in trial.texts([*offered, *scored]))
-    features, scale = represented(texts, "fast" not in removed), trial.unit.scale
+    texts = tuple(trial.texts([*offered, *scored]))
+    features, scale = represented(texts), trial.unit.scale
+    if "errors" in removed:
+        features = replace(features, errors=features.errors[:, :0])
+    if "encoder and" in removed:
+        features = replace(features, vectors=features.vectors[:, :0])
     tasks = []
     for size in SIZES:
         for draw in range(DRAWS):

@@ -31,25 +31,18 @@ def sizes(*counts):
 
 
 ALL_MARKS = drawn({"all marks": draws.everything}, draws=1)
-FEW = sizes(10, 25, 50, 100) | {"25 shuffled marks": draws.at_random(25)}
-LOPSIDED = {
+FEW = sizes(10, 25, 50, 100) | {
     "one mark per score point": draws.one_per_level,
     "exemplars": draws.exemplars,
-    "25 marks from the top third": draws.within(2 / 3, 1),
-    "25 marks from the middle half": draws.within(1 / 4, 3 / 4),
 }
 SUITES = {
     "asap": ("asap", ALL_MARKS),
-    "asap-few": ("asap", drawn(FEW | LOPSIDED, shuffled=["25 shuffled marks"])),
+    "asap-few": ("asap", drawn(FEW)),
     "asap-class": ("asap", a_class),
     "asap-related": ("asap", drawn(sizes(10, 25, 50, 100), related=lambda p: SOURCES.get(p, []))),
-    "asap-no-marks": (
-        "asap",
-        drawn(sizes(0), draws=1, related=lambda prompt: set("12345678") - {prompt}),
-    ),
     "asap-traits": ("asap", traits(ASAP_TRAITS)),
     "ellipse": ("ellipse", ALL_MARKS),
-    "ellipse-few": ("ellipse", drawn(sizes(25, 100))),
+    "ellipse-few": ("ellipse", drawn(sizes(10, 25, 100))),
     "ellipse-traits": ("ellipse", traits(ELLIPSE_TRAITS, Scale(1, 5, 0.5))),
 }
 for _corpus in ("asap_sas", "merlin", "essay_br"):

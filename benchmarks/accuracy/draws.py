@@ -16,17 +16,6 @@ def one_per_level(offered, positions, random):
     return shuffled[np.unique(positions[shuffled], return_index=True)[1]]
 
 
-def within(low, high, count=25):
-    """Only essays whose marks lie between two quantiles, as when only a top set was marked."""
-
-    def draw(offered, positions, random):
-        shuffled = random.permutation(offered)
-        ranked = shuffled[np.argsort(positions[shuffled], kind="stable")]
-        return random.permutation(ranked[int(low * len(ranked)) : int(high * len(ranked))])[:count]
-
-    return draw
-
-
 def exemplars(offered, positions, random):
     """Three essays at each of up to six marks, spread evenly over the scale's used part."""
     shuffled, levels = random.permutation(offered), np.unique(positions[offered])

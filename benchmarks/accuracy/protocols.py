@@ -89,7 +89,7 @@ def _answers(system, problem):
     return {name: answer for part in parts for name, answer in _answers(system, part).items()}
 
 
-def drawn(ways, draws=DRAWS, related=None, shuffled=()):
+def drawn(ways, draws=DRAWS, related=None):
     """Mark the rows that each way draws; the other essays on offer are given unmarked."""
 
     def run(trial, system):
@@ -102,7 +102,7 @@ def drawn(ways, draws=DRAWS, related=None, shuffled=()):
             for draw in range(draws):
                 random = trial.random(label, draw)
                 rows, column = way(offered, values, random), np.full(len(values), np.nan)
-                column[rows] = values[random.permutation(rows) if label in shuffled else rows]
+                column[rows] = values[rows]
                 columns[f"{label}#{draw}"] = column[offered]
         scales = dict.fromkeys(columns, trial.unit.scale)
         problem = Problem(trial.texts(offered), columns, scales, trial.texts(scored), sources)

@@ -51,8 +51,6 @@ def length_only(problem):
     """The method `length` on the essays as they are, with no screen."""
     answers = {}
     for name, marks in problem.columns.items():
-        if np.isnan(marks).all():
-            raise anchormark.AnchormarkError("Length alone gives no marks without marks.")
         model = length.fit([Task(problem.texts, marks, 0)], [], Settings()).model
         answers[name] = {"estimate": model.estimate(problem.to_score, 0).tolist()}
     return answers
