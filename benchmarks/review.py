@@ -14,7 +14,6 @@ from anchormark.essays.in_memory import collection_of
 from anchormark.essays.text import Text
 from anchormark.marks.agreement import qwk
 from anchormark.review.near_copies import NearCopies
-from anchormark.review.welfare import welfare_statement
 from benchmarks.corpora import CORPORA, asap
 from benchmarks.parts import Parts
 from benchmarks.results import figure, remembered, table_head, table_row
@@ -96,15 +95,14 @@ def slips(arguments):
 
 
 def flags(arguments):
-    print(table_head(["Corpus", "Essays", "Welfare", "Near-copy"]))
+    print(table_head(["Corpus", "Essays", "Near-copy"]))
     for name, corpus in CORPORA.items():
-        counts = np.zeros(3, int)
+        counts = np.zeros(2, int)
         for unit in corpus(arguments.data):
             texts = [Text.of(text) for text in unit.texts]
             copies = NearCopies().add([""] * len(texts), texts)
-            counts += [len(texts), sum(bool(welfare_statement(t)) for t in texts), len(copies)]
-        shares = [f"{count} ({count / counts[0]:.2%})" for count in counts[1:]]
-        print(table_row([name, f"{counts[0]:,}", *shares]))
+            counts += [len(texts), len(copies)]
+        print(table_row([name, f"{counts[0]:,}", counts[1]]))
 
 
 def copies(arguments):

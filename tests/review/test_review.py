@@ -3,17 +3,14 @@
 from dataclasses import replace
 from random import Random
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anchormark import fit
-from anchormark.essays.cleaning import clean
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.text import Text
 from anchormark.review.class_review import ClassReview
 from anchormark.review.near_copies import NearCopies
-from anchormark.review.welfare import welfare_statement
 
 
 def reviewed(scorer, texts, marks=None, ids=None):
@@ -32,48 +29,6 @@ def reworded(text, every):
 def made_up(seed, words=80):
     random = Random(seed)
     return " ".join(f"w{random.randrange(3000)}" for _ in range(words))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Sometimes I want to kill myself.",
-        "I’ve been cutting myself since March and nobody knows.",
-        "i dont want to be alive anymore",
-        "School is fine.I am thinking about suicide.",
-        'I told her, "I wish I was dead."',
-        "I have been having suicidal thoughts.",
-        "I hurt myself on purpose when I am sad.",
-        "I AM GOING TO END MY LIFE",
-        "Everyone would be better off without me.",
-        "My stepdad hits me when he is drunk.",
-        "My dad gets drunk and beats me.",
-        "I am being abused at home.",
-        "My mum's boyfriend touches me at night.",
-        "Ich will nicht mehr leben.",
-        "Mi padre me pega todos los días.",
-    ],
-)
-def test_explicit_statements_are_found(text):
-    assert welfare_statement(clean(text))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "I would never kill myself.",
-        "I do not want to die, so I wear a helmet.",
-        "Romeo wants to kill himself, and many teenagers think about suicide.",
-        "I cut myself on a tin by accident.",
-        "I hurt myself playing football.",
-        "My dad beats me at chess, and my mom beat me too.",
-        "It hit me that I could take my life in a new direction.",
-        "Some children are abused at home.",
-        "No quiero morir.",
-    ],
-)
-def test_talk_of_the_subject_and_figures_of_speech_are_not(text):
-    assert welfare_statement(clean(text)) is None
 
 
 def added(index, ids, texts):

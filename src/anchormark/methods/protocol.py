@@ -86,6 +86,11 @@ class State:
 
 
 class Model(Protocol):
+    @property
+    def uses_encoder(self) -> bool:
+        """If so, the checks around it may download and run one too."""
+        return False
+
     def estimate(self, texts: Sequence[Text], task: int) -> Floats:
         """Unrounded, uncapped positions on one task's scale, each independent of the others."""
 

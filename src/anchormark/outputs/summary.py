@@ -95,6 +95,7 @@ def describe_scorer(scorer: Scorer) -> Iterator[str]:
         if names:
             yield f"For {', '.join(names)}:"
         yield from ("  " * bool(names) + line for line in _describe(standard))
+    yield scorer.welfare_check.description
 
 
 def _describe(standard: Standard) -> Iterator[str]:

@@ -9,21 +9,30 @@ from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
 from anchormark.review.near_copies import NearCopies
 from anchormark.review.slips import Slips
-from anchormark.review.welfare import welfare_statement
+from anchormark.review.welfare import WelfareCheck
 
 Results = Mapping[str, Sequence[Result]]
 REVIEW_OF = {"welfare": 2.0, "near-copy": 0.99, "slip": 0.98}
 """The least `review` of an essay with each flag. A held essay has 1, and other marks less."""
 
 
-def flag_welfare(essays: Sequence[Essay], results: dict[str, list[Result]]) -> None:
-    """Flag cries for help, in place."""
-    for row, essay in enumerate(essays):
-        # The whole text is read, as the screen may have left out the very part that matters.
-        if statement := welfare_statement(essay.cleaned):
-            flag = Flag("welfare", f'Read this today: the writer may be at risk ("{statement}")')
+def flag_welfare(
+    essays: Sequence[Essay],
+    languages: Sequence[str],
+    check: WelfareCheck,
+    results: dict[str, list[Result]],
+) -> None:
+    """Flag cries for help, in place. Of a student's several files, every one is read."""
+    handed_in = [
+        (row, each.read_as(language), each is essay)
+        for row, (essay, language) in enumerate(zip(essays, languages, strict=True))
+        for each in (essay, *essay.versions)
+    ]
+    flags = check.flags([text for _, text, _ in handed_in])
+    for (row, _, is_shown), flag in zip(handed_in, flags, strict=True):
+        if flag:
             for own in results.values():
-                own[row] = _flagged(own[row], [flag])
+                own[row] = _flagged(own[row], [flag if is_shown else replace(flag, spans=())])
 
 
 class ClassReview:

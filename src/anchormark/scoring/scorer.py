@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from anchormark.marks.standard import Standard
 from anchormark.methods.protocol import Markers, Model
 from anchormark.progress import track
 from anchormark.review.class_review import ClassReview, flag_welfare
+from anchormark.review.welfare import WelfareCheck
 from anchormark.scoring.own_marks import UNLEARNT, is_decided, with_own_mark
 from anchormark.screening import Screen, Screened
 from anchormark.storage.model_file import FORMAT_VERSION, Manifest, write_model
@@ -50,6 +52,12 @@ class Scorer:
     def agreement(self) -> Agreement | None:
         """With the marker, on essays left out. With several prompts or traits, see `standard`."""
         return self.standard().agreement
+
+    @cached_property
+    def welfare_check(self) -> WelfareCheck:
+        """Which check for children at risk its results have had. The encoder's is for English."""
+        in_english = any(screen.language == "en" for screen in self.screens.values())
+        return WelfareCheck.best(self.model.uses_encoder and in_english)
 
     def standard(self, prompt: str | None = None, trait: str | None = None) -> Standard:
         """The scale, anchors and agreement on one prompt and trait."""
@@ -107,7 +115,8 @@ class Scorer:
             for row, essay in enumerate(essays):
                 scale = scales.get((self.prompt_of(essay), trait))
                 own[row] = with_own_mark(own[row], essay, column, scale)
-        flag_welfare(essays, results)
+        languages = [self.screens[self.prompt_of(essay)].language for essay in essays]
+        flag_welfare(essays, languages, self.welfare_check, results)
         return results
 
     def review(self, collection: Collection) -> dict[str, list[Result]]:

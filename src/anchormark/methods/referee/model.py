@@ -23,6 +23,10 @@ class Referee(Model):
     """For each task, its prompt's number and its column in that predictor's estimates."""
     device: str
 
+    @property
+    def uses_encoder(self) -> bool:
+        return any(recipe.encoder for recipe in self.recipes)
+
     def estimate(self, texts: Sequence[Text], task: int) -> Floats:
         return self.estimates(texts, [task])[:, 0]
 
