@@ -101,7 +101,7 @@ def test_arrows_never_change_a_mark_and_nothing_unsaved_is_lost(page, start):
 
     def expect_the_draft():
         assert (page.url.split("?")[0], typed(page)) == (second, ["4"])
-        expect(page.get_by_label("Comment")).to_have_value("Half a thought")
+        expect(page.locator("[name=comment]")).to_have_value("Half a thought")
 
     page.reload()
     expect_the_draft()
@@ -180,4 +180,4 @@ def test_a_stopped_server_says_so_and_leaves_each_page_as_it_was(page, server, s
     home.set_input_files("[type=file]", {"name": "a.txt", "mimeType": "text/plain", "buffer": b"A"})
     for each in (page, setup, home):
         expect(each.locator("#offline")).to_be_in_viewport()
-    expect(page.get_by_label("Comment")).to_have_value("A long thought")
+    expect(page.locator("[name=comment]")).to_have_value("A long thought")
