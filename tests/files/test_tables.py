@@ -2,7 +2,9 @@
 
 import csv
 import json
+import re
 import tempfile
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -249,6 +251,17 @@ def test_sheets_are_chosen_or_asked_for(tmp_path):
     with pytest.raises(UnclearSheetError, match="'9A' or '9B'"):
         read_essays(path)
     assert triples(path, columns=Columns(sheet="9B"))[0][0] == "99"
+
+
+def test_a_workbook_with_no_sheets(tmp_path):
+    with (
+        zipfile.ZipFile(LIBREOFFICE / "class.xlsx") as whole,
+        zipfile.ZipFile(tmp_path / "a.xlsx", "w") as package,
+    ):
+        for name in whole.namelist():
+            package.writestr(name, re.sub(rb"<sheet [^>]*>", b"", whole.read(name)))
+    with pytest.raises(AnchormarkError, match="damaged"):
+        read_essays(tmp_path / "a.xlsx")
 
 
 def test_json_keys_may_come_late_and_numbers_are_ids(tmp_path):

@@ -166,7 +166,9 @@ def test_a_person_settles_who_is_who(fill):
 def test_comments_fill_only_empty_feedback_and_stay_text(fill):
     comments = {"1": "New", "2": "- a < b,\n=Łukasz", "3": "Held", "4": "Locked"}
     marks = {"1": 11, "2": 0, "3": None, "4": 9}
-    written, _ = fill(moodle(), marks, encoding="cp1252", asked={"comments": comments})
+    written, _ = fill(
+        moodle(), marks, encoding="cp1252", asked={"comments": comments, "replace": {"1"}}
+    )
     feedback = [row[-1] for row in rows_of(written.decode("cp1252").encode())[1:]]
     assert feedback == ["=keep", "<p>- a &lt; b,<br>=&#321;ukasz</p>", "", "", ""]
 

@@ -9,9 +9,10 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
 from anchormark.essays import name_block
 from anchormark.essays.collection import Collection, Essay
-from anchormark.essays.columns import Columns, Recogniser
+from anchormark.essays.columns import Columns
 from anchormark.essays.intake import is_markup, take_in
 from anchormark.essays.mark_columns import MarkColumns
+from anchormark.essays.recogniser import Recogniser
 from anchormark.files.rows import Row, Table, plain, quoted
 from anchormark.files.scratch import FirstPlaces
 

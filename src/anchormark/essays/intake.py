@@ -23,6 +23,8 @@ _SPOKEN_OF = re.compile(
     rf"|\A\s*<(?i:{_BLOCK}|br)> [a-z]"
     r"|\b(?:[Tt]he|[Aa]n?|[Uu]se) <\w+/?> (?:tag|element)"
 )
+# A garbled letter becomes several. This is much quicker than the library's own test.
+_MAY_BE_GARBLED = re.compile(r"[^\x00-\x7f][^\x00-\x7f]")
 _UNSHOWN_TAG = re.compile(rf"(?i)<(/?)(?:{_UNSHOWN})[\s>]")
 
 
@@ -31,7 +33,7 @@ def take_in(id_: str, text: str, where: str, own_names: Sequence[str] = ()) -> E
     limits.check_count(where, len(text), limits.ESSAY_CHARACTERS, "characters")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii():
+    if not text.isascii() and _MAY_BE_GARBLED.search(text):
         from ftfy import fix_encoding
 
         # Excel and other programs open UTF-8 as a code page, and then save `don’t` as `donâ€™t`.

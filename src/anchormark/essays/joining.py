@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
-from anchormark.essays.columns import Columns, Recogniser
+from anchormark.essays.columns import Columns
 from anchormark.essays.from_documents import one_of_several
 from anchormark.essays.from_table import ROWS_JUDGED, columns_taken
 from anchormark.essays.header_names import label
 from anchormark.essays.mark_columns import MarkColumns
 from anchormark.essays.matching import Matching, Pairs, match
+from anchormark.essays.recogniser import Recogniser
 from anchormark.essays.roster import Roster
 from anchormark.files.rows import Row, Table, listed, quoted
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Essay, Rating
-from anchormark.essays.columns import Recogniser
 from anchormark.essays.header_names import label
 from anchormark.essays.no_mark import read_mark
+from anchormark.essays.recogniser import Recogniser
 from anchormark.essays.scale import read_number
 from anchormark.files.rows import Row, listed, quoted
 

@@ -91,6 +91,8 @@ def _likeliest_sheet(name: str, workbook: CalamineWorkbook, expected: Collection
         for sheet in workbook.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ] or workbook.sheet_names
+    if not visible:
+        raise zips.damaged(name)
     if len(visible) == 1:
         return visible[0]
     promise = {}

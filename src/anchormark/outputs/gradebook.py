@@ -130,8 +130,8 @@ def fill_gradebook(
 ) -> GradebookReport:
     """Write the copy. `results` are in the order of the collection's essays.
 
-    A different grade or comment is written over only for the essay ids in `replace`. `pairs`
-    overrule the pairing. `comments`, by essay id, go to a Moodle worksheet's feedback column.
+    A different grade is written over only for the essay ids in `replace`. `pairs`
+    overrule the pairing. `comments`, by essay id, fill a Moodle worksheet's empty feedback cells.
     """
     roster, conversion, worksheet = (
         gradebook.roster,
@@ -164,11 +164,7 @@ def fill_gradebook(
             marks.add(result.mark)
             filled.append(student)
         comment = (comments or {}).get(essay.id, "").strip()
-        if (
-            comment
-            and feedback is not None
-            and (essay.id in replace or not row.cells[feedback].strip())
-        ):
+        if comment and feedback is not None and not row.cells[feedback].strip():
             # Moodle shows the cell as HTML.
             as_html = html.escape(comment, quote=False).replace("\n", "<br>")
             changes.setdefault(row.number, {})[feedback] = f"<p>{as_html}</p>"
