@@ -21,7 +21,7 @@ from anchormark.feedback.words import words_in
 from anchormark.files.rows import listed, plain, quoted
 from anchormark.outputs.student_pages import Written, write_pages
 
-_USUAL_COLUMNS = ("feedback", "feedback comments", "comment", "comments")
+_USUAL_COLUMNS = ("feedback", "comment", "comments")
 
 
 @naming_arguments

@@ -85,6 +85,17 @@ def test_another_file_is_never_written_over(folder, run):
     assert status == 1 and "would be written over" in said and not (folder / "out.csv").exists()
 
 
+def test_essays_typed_into_a_moodle_worksheet_get_the_zip_too(folder, run, example):
+    rows = [
+        {"Identifier": f"Participant {at}", "Grade": 1 + at % 2, "Online text": text}
+        for at, text in enumerate(example.texts[:10], 71)
+    ]
+    write(folder / "sheet.csv", rows)
+    run("score", "sheet.csv", "--method", "length", "-o", "o.csv", "--feedback", "pages")
+    with zipfile.ZipFile(folder / "pages-moodle.zip") as archive:
+        assert [name.split("_")[1] for name in archive.namelist()] == [*map(str, range(71, 81))]
+
+
 def test_moodle_gets_a_zip_that_its_import_can_split(folder, run, example):
     with zipfile.ZipFile(folder / "moodle.zip", "w") as archive:
         for row in example.rows[:10]:

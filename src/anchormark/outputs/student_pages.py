@@ -20,6 +20,8 @@ from anchormark.outputs.html import render, write_text
 
 _GENERATOR = "Anchormark feedback"
 _MOST_NAME_BYTES = 120
+_NUMBER = re.compile(r"\D*(\d+)")
+_IDENTIFIER = re.compile(r"(?:Part[ie]cip|Teilnehm|Deelnem|Účastn)\D*(\d+)")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 
 
@@ -124,8 +126,9 @@ def _zipped(feedback: ClassFeedback, names: Mapping[str, str]) -> bytes:
 
 
 def _participant(essay: Essay) -> str:
-    found = re.search(r"\d+$", essay.id) if essay.lms == "Moodle" else None
-    return found[0] if found else ""
+    """Moodle's number, from a download of files or from a worksheet's identifier."""
+    found = (_NUMBER if essay.lms == "Moodle" else _IDENTIFIER).fullmatch(essay.id)
+    return found[1] if found else ""
 
 
 def _safe(name: str) -> str:
