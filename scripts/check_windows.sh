@@ -22,8 +22,8 @@ fi
 WINEPATH=$(winepath -w "$work/python/Library/bin")
 export WINEPATH
 uv pip install -q --target "$work/python/Lib/site-packages" --reinstall-package anchormark \
-  --python-platform x86_64-pc-windows-msvc --python-version 3.11 ".[parquet]" \
-  httpx2 hypothesis mammoth openpyxl pandas pytest
+  --python-platform x86_64-pc-windows-msvc --python-version 3.11 ".[papers,parquet]" \
+  axe-playwright-python choix httpx2 hypothesis mammoth openpyxl pandas playwright pytest
 
 # Wine's console needs a pipe on each side.
 python() { wine "$work/python/python.exe" "$@" </dev/null 2>&1 | cat; }

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from typing import Any
 
 from anchormark.errors import AnchormarkError
 from anchormark.essays import header_names as names
@@ -109,8 +110,10 @@ class _RowReader:
                 f"{where}: the rows with the id {quoted(id_)} hold different essays. Give each "
                 "essay its own id."
             )
-        essay = replace(
-            self._taken_in(id_, texts[0] if texts else cells[self.text], where),
+        essay = self._taken_in(
+            id_,
+            texts[0] if texts else cells[self.text],
+            where,
             prompt="" if self.prompt is None else cells[self.prompt].strip(),
             cells={header: cells[at] for at, header in self.others.items()},
         )
@@ -140,11 +143,11 @@ class _RowReader:
             )
         return id_
 
-    def _taken_in(self, id_: str, cell: str, where: str) -> Essay:
+    def _taken_in(self, id_: str, cell: str, where: str, **fields: Any) -> Essay:
         try:
-            essay = take_in(id_, cell, where)
+            essay = take_in(id_, cell, where, **fields)
         except AnchormarkError as error:
-            return Essay(id_, "", where, problem=str(error).removesuffix("."))
+            return Essay(id_, "", where, problem=str(error).removesuffix("."), **fields)
         if "html" not in self.notes and is_markup(cell):
             self.notes["html"] = f"Essays in HTML were read as text, as in {where}."
         if essay.heading:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,8 +52,10 @@ def collection_of(
         )
         marker = tidy_mark(who[row])
         ratings = (Rating(marker, trait, mark) for trait, (mark, _) in own.items() if mark)
-        return replace(
-            take_in(names[row], _text(essays[row], row), f"Essay {names[row]}"),
+        return take_in(
+            names[row],
+            _text(essays[row], row),
+            f"Essay {names[row]}",
             marks={trait: mark for trait, (mark, _) in own.items()},
             prompt=tidy_mark(prompt_column[row]),
             absent=any(absent for _, absent in (*own.values(), *over.values())),

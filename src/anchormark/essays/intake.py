@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from anchormark.essays.collection import Essay
 from anchormark.essays.name_block import name_block
@@ -28,7 +29,7 @@ _MAY_BE_GARBLED = re.compile(r"[^\x00-\x7f][^\x00-\x7f]")
 _UNSHOWN_TAG = re.compile(rf"(?i)<(/?)(?:{_UNSHOWN})[\s>]")
 
 
-def take_in(id_: str, text: str, where: str, own_names: Sequence[str] = ()) -> Essay:
+def take_in(id_: str, text: str, where: str, own_names: Sequence[str] = (), **fields: Any) -> Essay:
     """`own_names` are what a file's name or an LMS calls the student."""
     limits.check_count(where, len(text), limits.ESSAY_CHARACTERS, "characters")
     if "\r" in text:
@@ -42,7 +43,7 @@ def take_in(id_: str, text: str, where: str, own_names: Sequence[str] = ()) -> E
         from anchormark.files.markup import html_text
 
         text = tidy_paragraphs(html_text(where, text))
-    return Essay(id_, text, where, heading=name_block(text, own_names))
+    return Essay(id_, text, where, heading=name_block(text, own_names), **fields)
 
 
 def is_markup(text: str) -> bool:
