@@ -15,8 +15,8 @@ FEWEST_CHECKED = 4
 _Z_90 = 1.645
 # Across corpora, agreement is about 0.7. That knowledge is worth this many marks.
 _USUAL_AGREEMENT, _ITS_MARKS = 0.7, 4
-_LOST_BY_LEAVING_OUT = 2.5
-"""Divided by the marks, how far Fisher's z on left-out essays falls below that on new ones."""
+_LOST_BY_LEAVING_OUT = 1.3
+"""Divided by the marks less 3, how far Fisher's z on left-out essays is below its true value."""
 _CARELESS_JUDGEMENTS = 0.1
 _FISHER_Z = np.linspace(-3, 3, 1201)
 
@@ -58,9 +58,10 @@ def likely_agreement(marks: ArrayLike, estimates: ArrayLike, gaps: Sequence[floa
     deviations of its estimates. A marker agrees with chance Φ(sinh(z) · gap / √2) (Thurstone).
     """
     count = np.size(marks)
-    seen = _fisher_z(np.nan_to_num(qwk(marks, estimates)), count) + _LOST_BY_LEAVING_OUT / count
+    weight = count - 3
+    seen = _fisher_z(np.nan_to_num(qwk(marks, estimates)), count) + _LOST_BY_LEAVING_OUT / weight
     usual = math.atanh(_USUAL_AGREEMENT)
-    misfit = _ITS_MARKS * (_FISHER_Z - usual) ** 2 + (count - 3) * (_FISHER_Z - seen) ** 2
+    misfit = _ITS_MARKS * (_FISHER_Z - usual) ** 2 + weight * (_FISHER_Z - seen) ** 2
     agrees = ndtr(np.outer(np.sinh(_FISHER_Z), gaps) / math.sqrt(2))
     judged = np.log(_CARELESS_JUDGEMENTS / 2 + (1 - _CARELESS_JUDGEMENTS) * agrees).sum(axis=1)
     return math.tanh(softmax(judged - misfit / 2) @ _FISHER_Z)

@@ -187,7 +187,7 @@ class Standard:
             margin, remedy = max(0.75, (most - least) / 10), ", or state the whole scale"
         else:
             # The fewer the marks, the further past them the class's own ends lie.
-            margin, remedy = max(1, (most - least) * max(4 / (len(self.anchors) + 1), 0.1)), ""
+            margin, remedy = max(1.5, (most - least) * max(5.5 / (len(self.anchors) + 1), 0.2)), ""
             position = min(max(position, 0), scale.levels - 1)
         if max(least - position, position - most) <= margin:
             return None
