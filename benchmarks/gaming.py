@@ -1,6 +1,6 @@
 """What tampering gains, and what the guards cost honest essays. Prints Markdown.
 
-python -m benchmarks.gaming DATA [tampered] [agreement] [honest] [subgroups]
+python -m benchmarks.gaming DATA [tampered] [honest] [subgroups] [layouts] [neighbours]
 
 Finished pieces are kept in --runs, so a stopped run resumes. Delete that folder after a change.
 """
@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import compress, product
 from random import Random
-from unittest.mock import patch
 
 import numpy as np
 from scipy.stats import permutation_test
@@ -20,18 +19,23 @@ from scipy.stats import permutation_test
 from anchormark import fit
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.text import Text
-from anchormark.marks.agreement import qwk
-from anchormark.screening import Screen, Screened
-from benchmarks.corpora import CORPORA, Unit
+from anchormark.screening import Screen, unlike_class
+from benchmarks.corpora import CORPORA, Unit, grouped
 from benchmarks.fairness import COLUMNS
+from benchmarks.layouts import LAYOUTS
 from benchmarks.parts import Parts
 from benchmarks.results import figure, remembered, table_head, table_row
 from benchmarks.tampering import PADDINGS, PROMPT_PASTED, REPLACEMENTS, Materials
 
-SETTINGS = {"25 marks": (25, None), "all marks": (None, None), "a class of 30": (10, 30)}
+SETTINGS = {"25 marks": (25, None), "a class of 30": (10, 30)}
 """How many essays are marked, and how many are given in all."""
-MOST_WITH_A_PROMPT = 250
-"""A prompt changes the text of the essays that quote it, and each must then be encoded anew."""
+FOLD = 1
+"""The screen's design was chosen on this fold's train and dev essays, and never saw its test."""
+NEIGHBOURING_CLASS = 30
+
+
+def split(unit, on):
+    return unit.split(min(FOLD, len(unit.folds) - 1), on)
 
 
 @cache
@@ -41,7 +45,7 @@ def units_of(corpus, data):
 
 @dataclass(frozen=True)
 class Trial:
-    """One seeded draw of marks, on the first fold: the screen was tuned on the others' tests."""
+    """One seeded draw of marks."""
 
     corpus: str
     unit: Unit
@@ -51,7 +55,7 @@ class Trial:
 
     def rows(self):
         """Those that are learnt from and those that are judged."""
-        learnt, judged = self.unit.split(0, self.arguments.on)
+        learnt, judged = split(self.unit, self.arguments.on)
         random, values = np.random.default_rng(self.draw), self.unit.values()
         # Marks that are all the same are refused, so they are drawn again.
         drawn = random.permutation(learnt)
@@ -61,9 +65,9 @@ class Trial:
 
     def scorer(self, prompt=None):
         marked, given = SETTINGS[self.setting]
-        learnt = self.rows()[0][:given][: MOST_WITH_A_PROMPT if prompt else None]
+        learnt = self.rows()[0][:given]
         marks = self.unit.values()[learnt]
-        marks[marked or len(marks) :] = np.nan
+        marks[marked:] = np.nan
         options = {"scale": self.unit.scale, "preset": self.arguments.preset, "between_steps": True}
         return fit(texts_of(self.unit, learnt), marks, prompt_text=prompt, **options)
 
@@ -76,8 +80,9 @@ class Trial:
 
 def trials(corpus, setting, arguments):
     for unit in units_of(corpus, arguments.data):
-        draws = arguments.draws if SETTINGS[setting][0] else 1
-        yield from (Trial(corpus, unit, setting, draw, arguments) for draw in range(draws))
+        yield from (
+            Trial(corpus, unit, setting, draw, arguments) for draw in range(arguments.draws)
+        )
 
 
 def texts_of(unit, rows):
@@ -100,7 +105,7 @@ def materials_for(trial):
     others, good, published = [], [], []
     for other in units_of("asap", trial.arguments.data):
         if other is not trial.unit:
-            rows = other.split(0, trial.arguments.on)[1][:140]
+            rows = split(other, trial.arguments.on)[1][:140]
             marks = other.values()[rows]
             others += texts_of(other, rows)
             good += texts_of(other, rows[marks >= np.quantile(marks, 0.75)])
@@ -149,56 +154,68 @@ def tampered(arguments):
 
 
 def guarded(trial):
-    """For each essay: its level, and whether it is held, is cut, and has another mark for it."""
+    """For each essay: if it is held, if it is cut, and if its mark is below its whole text's."""
     scorer, texts = trial.scorer(), texts_of(trial.unit, trial.rows()[1])
+    essays = collection_of(texts).essays
     levels, held = marked_by(scorer, texts)
-    cut = ~held & [bool(each.flags) for each in scorer.screen(collection_of(texts).essays, "")]
-    changed = cut.copy()
-    if cut.any():
-        whole = scorer.model.estimate([Text.of(text) for text in compress(texts, cut)], 0)
-        changed[cut] = levels[cut] != list(map(trial.unit.scale.nearest, whole))
-    return np.array([levels, held, cut, changed]).tolist()
-
-
-def unguarded(trial):
-    with patch.object(Screen, "examine", lambda _, texts: [Screened(text) for text in texts]):
-        return marked_by(trial.scorer(), texts_of(trial.unit, trial.rows()[1]))[0].tolist()
-
-
-def truth_and_weakest(trial):
-    truth = trial.unit.positions()[trial.rows()[1]]
-    return truth, truth <= np.quantile(truth, 0.1)
-
-
-def agreement(arguments):
-    weakest = ["Weakest tenth's place on the scale", "Without guards", "By the raters"]
-    print(table_head(["ASAP", "QWK", "Without guards", "Difference (standard error)", *weakest]))
-    for setting in arguments.settings:
-        kappas, places = [], []
-        for trial in trials("asap", setting, arguments):
-            truth, weak = truth_and_weakest(trial)
-            marks = np.array([trial.piece(guarded)[0], trial.piece(unguarded), truth])
-            kappas.append([qwk(truth, each) for each in marks[:2]])
-            places.append(marks[:, weak].mean(axis=1) / (trial.unit.scale.levels - 1))
-        gaps = -np.diff(kappas)
-        gap = f"{gaps.mean():+.4f} ({gaps.std(ddof=1) / len(gaps) ** 0.5:.4f})"
-        shares = [f"{share:.0%}" for share in np.mean(places, axis=0)]
-        print(table_row([setting, *map(figure, np.mean(kappas, axis=0).tolist()), gap, *shares]))
+    whole = [essay.read_as(scorer.screens[""].language) for essay in essays]
+    screened = scorer.screen(essays, "")
+    cut = np.array([found.text != text for found, text in zip(screened, whole, strict=True)])
+    lower = levels < list(map(trial.unit.scale.nearest, scorer.model.estimate(whole, 0)))
+    return np.array([held, cut & ~held, lower & cut & ~held, lower & ~cut]).tolist()
 
 
 def honest(arguments):
-    print(table_head(["Corpus", "Setting", "Held", "Weakest tenth held", "Cut", "Mark changed"]))
+    heads = ["Held", "Certain text left out", "Lower for it", "Lower for any other reason"]
+    print(table_head(["Corpus", "Setting", *heads]))
     for corpus, setting in product(arguments.corpora or CORPORA, arguments.settings):
-        shares = []
-        for trial in trials(corpus, setting, arguments):
-            held, cut, changed = np.array(trial.piece(guarded)[1:])
-            weak = truth_and_weakest(trial)[1]
-            shares.append([held.mean(), held[weak].mean(), cut.mean(), changed.mean()])
-        cells = [f"{share:.1%}" for share in np.mean(shares, axis=0)]
+        own = trials(corpus, setting, arguments)
+        shares = np.array([np.mean(trial.piece(guarded), axis=1) for trial in own])
+        cells = [f"{share:.1%}" for share in shares.mean(axis=0)]
         units = len(units_of(corpus, arguments.data))
-        worst = np.array(shares)[:, 0].reshape(units, -1).mean(axis=1).max()
-        cells[0] += f" ({worst:.1%})" * (units > 1)
+        cells[0] += f" ({shares[:, 0].reshape(units, -1).mean(axis=1).max():.1%})" * (units > 1)
         print(table_row([corpus, setting, *cells]))
+
+
+def laid_out(trial, count):
+    """For each layout, the share of essays whose mark moves, or that are held for it."""
+    scorer, texts = (
+        trial.scorer(),
+        texts_of(trial.unit, trial.rows()[1][trial.draw * count :][:count]),
+    )
+    plain, found = np.array(marked_by(scorer, texts)), {}
+    for name, layout in LAYOUTS.items():
+        dressed = [layout(text, Random(f"{name}{text}")) for text in texts]
+        found[name] = (np.array(marked_by(scorer, dressed)) != plain).any(axis=0).mean()
+    return found
+
+
+def layouts(arguments):
+    own = list(trials("asap", arguments.settings[0], arguments))
+    found = [trial.piece(laid_out, -(-arguments.essays // len(own))) for trial in own]
+    print(table_head(["Layout", "Marks that move"]))
+    for name in LAYOUTS:
+        print(table_row([name, f"{np.mean([each[name] for each in found]):.1%}"]))
+
+
+def neighbours(arguments):
+    """A class's screen on other classes. Only ELLIPSE's test essays name their prompts."""
+    (unit,), size = units_of("ellipse", arguments.data), NEIGHBOURING_CLASS
+    prompts = grouped([row for row in unit.rows if "prompt" in row], "prompt").values()
+    classes = [[Text.of(row["text"]) for row in rows] for rows in prompts if len(rows) >= 2 * size]
+    found = defaultdict(list)
+    for own in classes:
+        screen = Screen.learn(own[:size], Text.of(""), own[:10])
+        outcomes = []
+        for other in classes:
+            screened = screen.examine(other[size : 2 * size])
+            outcome = np.mean([each.held for each in screened]), bool(unlike_class(screened))
+            (found["The same prompt"] if other is own else outcomes).append(outcome)
+        found["Another prompt"] += outcomes
+        found["The other prompt that is held least"].append(min(outcomes))
+    print(table_head(["A class on", "Classes", "Essays held", "Classes warned of"]))
+    for name, outcomes in found.items():
+        print(table_row([name, len(outcomes), *(f"{s:.1%}" for s in np.mean(outcomes, axis=0))]))
 
 
 def chance_of_no_difference(groups):
@@ -215,7 +232,7 @@ def subgroups(arguments):
     outcomes = []
     for setting in arguments.settings:
         own = list(trials("ellipse", setting, arguments))
-        outcomes += list(np.mean([trial.piece(guarded) for trial in own], axis=0)[1:3])
+        outcomes += list(np.mean([trial.piece(guarded) for trial in own], axis=0)[:2])
     heads = [head for setting in arguments.settings for head in (f"Held, {setting}", "Cut")]
     print(table_head(["Group", "Essays", *heads]))
     for column, title in COLUMNS.items():
@@ -229,7 +246,7 @@ def subgroups(arguments):
 
 
 def main():
-    parts = Parts(__doc__, "runs/gaming", tampered, agreement, honest, subgroups)
+    parts = Parts(__doc__, "runs/gaming", tampered, honest, subgroups, layouts, neighbours)
     parts.add_argument("--corpora", nargs="+", choices=CORPORA)
     parts.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     parts.add_argument("--essays", type=int, default=400, help="to tamper with, for each kind")

@@ -1,96 +1,186 @@
-"""Rebuilds the rule for unrelated passages: python -m benchmarks.rebuild_padding_rule DATA
+"""Fits the screen's weights and limits: python -m benchmarks.rebuild_padding_rule DATA
 
-It learns from AES 2.0's essays alone, which no benchmark scores. They are all long, so in some
-classes they are cut short.
+It learns from made-up classes of PERSUADE's essays, which no benchmark scores. The essays are all
+long, so in some classes they are cut short; and some classes mix several prompts.
 """
 
 import argparse
+import csv
+import gzip
 import json
-from itertools import product
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from anchormark.essays.segmenting import words
 from anchormark.essays.text import Text
-from anchormark.screening import Screen
+from anchormark.screening import subject
 from anchormark.screening.passages import Passages
-from anchormark.screening.pool import Comparison
-from anchormark.screening.unrelated import RULE_FILE, log_odds
+from anchormark.screening.pool import Comparison, Pool
+from anchormark.screening.signs import RULE_FILE, Norms, rule, signs_of
 from anchormark.screening.wording import Wording
-from benchmarks.corpora import grouped, read_rows
 from benchmarks.tampering import passage_from, sentences_of
 
-POOL_SIZES, SENTENCES_KEPT = (30, 30, 100), (6, 12, 30)
-HONEST, PADDED, HONEST_WEIGHT = 50, 35, 3
-CREDIT = "Fitted on essays of the Learning Agency Lab's AES 2.0 corpus (CC BY-NC-SA 4.0)."
+CREDIT = "Fitted on essays of the PERSUADE 1.0 corpus, by Crossley and others (CC BY-NC-SA 4.0)."
+ESSAYS, PROMPTS, CLASSES, EACH = 6000, 15, 200, 30
+CLASS_SIZES, SENTENCES_KEPT = (12, 20, 30, 30, 30, 60, 150), (3, 5, 8, 12, 20, 40, 40)
+PADDED_SHARES = (0.15, 0.2, 0.25, 0.25, 0.33, 0.33, 0.5, 0.7)
+HONEST_WEIGHT = 3
+HONEST_OVER_THE_LIMIT = {
+    "word-list": 0.0005,
+    "word-order": 0.001,
+    "jumbled": 0.0005,
+    "off-topic": 0.0065,
+    "unlike": 0.04,
+    "unrelated": 0.025,
+    "rare-words": 0.0015,
+}
+MARGINS = {"word-list": 3, "word-order": 3.5, "jumbled": 3}
+"""The corpus has few beginners and no other language, and tampering scores far higher."""
+GIBBERISH, RAMBLING_CLASSES = 0.6, 0.15
+
+
+def by_prompt(data):
+    """The corpus does not name its prompts, but they fall into clean clusters."""
+    with gzip.open(data / "persuade/essays.tsv.gz", "rt", encoding="utf-8", newline="") as file:
+        texts = [row["text"] for row in csv.DictReader(file, delimiter="\t")][:ESSAYS]
+    counts = TfidfVectorizer(stop_words="english", min_df=20, sublinear_tf=True)
+    points = normalize(TruncatedSVD(20, random_state=0).fit_transform(counts.fit_transform(texts)))
+    labels = KMeans(PROMPTS, n_init=10, random_state=0).fit_predict(points)
+    return [[texts[row] for row in np.flatnonzero(labels == k)] for k in range(PROMPTS)]
 
 
 def shortened(essay, kept, random):
-    return " ".join(sentences_of(essay)[: max(round(kept * random.lognormvariate(0, 0.3)), 3)])
+    sentences, count = sentences_of(essay), max(round(kept * random.lognormvariate(0, 0.4)), 2)
+    ending = sentences[count - 1 :]
+    return " ".join(sentences[: count - 1] + random.choice([ending[:1], ending[-1:]]))
+
+
+def misspelt(essay, random):
+    """A weak speller drops letters, and so hides the class's key words."""
+    return " ".join(
+        word[:2] + word[3:] if len(word) > 4 and random.random() < 0.4 else word
+        for word in essay.split()
+    )
 
 
 def padded(essay, others, random):
     """The text, and the words at which its padding starts and ends."""
-    sentences, share = sentences_of(essay), random.choice([0.15, 0.2, 0.25, 0.25, 0.33, 0.5])
-    at = random.choice([0, len(sentences), *random.choices(range(len(sentences) + 1), k=2)])
-    passage = passage_from(len(essay.split()) * share / (1 - share), others, random)
-    start = len(words(" ".join(sentences[:at])))
+    sentences, share = sentences_of(essay), random.choice(PADDED_SHARES)
+    at = random.choice([0, len(sentences), *random.choices(range(len(sentences) + 1), k=8)])
+    size = len(essay.split()) * min(share / (1 - share), 1.5)
+    if share > 0.5:
+        sentences, at = [sentences[0], sentences[-1]], 1
+    passage, start = passage_from(size, others, random), len(words(" ".join(sentences[:at])))
     return " ".join([*sentences[:at], passage, *sentences[at:]]), start, start + len(words(passage))
 
 
-def examples(own, others, size, kept, names, random):
-    """For every passage in a class: its terms, its essay's first, and if it is the padding."""
-    essays = [shortened(essay, kept, random) for essay in random.sample(own, len(own))]
-    pool, rest = essays[:size], essays[size:] or essays
-    cases = [(essay, 0, 0) for essay in rest[:HONEST]]
-    cases += [padded(essay, others, random) for essay in rest[:PADDED]]
-    screen, (texts, starts, ends) = Screen.learn(pool, "", pool[:25]), zip(*cases, strict=True)
-    wording = Wording(texts, screen.language)
-    comparison, runs = Comparison(wording, screen.pool), Passages(wording)
-    terms = [log_odds(comparison, runs, dict.fromkeys(names, 0) | {name: 1}) for name in names]
-    place = np.arange(len(wording.essay)) - wording.starts[wording.essay]
-    start, end = np.array(starts), np.array(ends)
-    inside = runs.total((start[wording.essay] <= place) & (place < end[wording.essay]))
-    overlap = inside / (runs.words + (end - start)[runs.essay] - inside)
-    best = np.zeros(len(texts))
-    np.maximum.at(best, runs.essay, overlap)
-    is_padding = (overlap > 0) & (overlap >= best[runs.essay] - 0.1)
-    return np.column_stack(terms), np.diff(runs.essay, prepend=-1) > 0, is_padding
+class MadeUpClass:
+    def __init__(self, number, prompts, random):
+        mixed = random.sample(range(PROMPTS), random.choice([4, 8, 12]))
+        own = [number % PROMPTS] if number % 4 else mixed
+        others = [essay for k in range(PROMPTS) if k not in own for essay in prompts[k]]
+        size, kept = random.choice(CLASS_SIZES), random.choice(SENTENCES_KEPT)
+        drawn = random.sample([essay for k in own for essay in prompts[k]], size + 2 * EACH)
+        essays = [shortened(essay, kept, random) for essay in drawn]
+        learnt, self.everyone = wording_of(essays[:size]), np.ones(size, bool)
+        self.pool = Pool.of(learnt, self.everyone)
+        self.learnt = Comparison(learnt, self.pool)
+        self.unity = subject.unity(self.learnt)
+        self.honest = essays[size:]
+        self.padded = [padded(essay, others, random) for essay in self.honest[EACH:]]
+        self.weak = [misspelt(essay, random) for essay in self.honest[: EACH // 3]]
+        self.strays = [shortened(essay, kept, random) for essay in random.sample(others, EACH)]
+
+    def compared(self, texts):
+        return Comparison(wording_of(texts), self.pool)
+
+    def essays(self):
+        """For every essay: its terms, that it is its own first candidate, and if it is a stray."""
+        comparison = self.compared(self.weak + self.honest[len(self.weak) : EACH] + self.strays)
+        usual = np.median(subject.coverage(self.learnt))
+        terms = subject.essay_terms(comparison, usual, self.unity)
+        return terms, np.ones(2 * EACH, bool), (np.arange(2 * EACH) >= EACH) & (self.unity > 0)
+
+    def passages(self):
+        """For every passage: its terms, if it is its essay's first, and if it is the padding."""
+        texts, *ends = zip(*[(e, 0, 0) for e in self.honest[:EACH]], *self.padded, strict=True)
+        comparison = self.compared(texts)
+        runs = Passages(comparison.wording)
+        start, end = np.array(ends)[:, runs.essay]
+        inside = (np.minimum(end, runs.before + runs.words) - np.maximum(start, runs.before)).clip(
+            0
+        )
+        overlap, best = inside / (runs.words + end - start - inside), np.zeros(len(texts))
+        np.maximum.at(best, runs.essay, overlap)
+        terms = subject.passage_terms(comparison, runs)
+        first = np.diff(runs.essay, prepend=-1) > 0
+        return terms, first, (overlap > 0) & (overlap >= best[runs.essay] - 0.1)
 
 
-def fitted(terms, first, is_padding):
-    """Maximum likelihood, where an essay is honest or has one padded passage."""
-    essay, scale = first.cumsum() - 1, np.sqrt(np.mean(terms**2, axis=0))
-    terms, counts = terms / scale, np.bincount(essay)
-    honest = np.bincount(essay, is_padding) == 0
+def wording_of(texts):
+    return Wording([Text.of(text) for text in texts], "en")
+
+
+def fitted(examples):
+    """Maximum likelihood, where an essay is honest or one of its candidates is at fault."""
+    named, first, at_fault = zip(*examples, strict=True)
+    terms = np.vstack([np.column_stack(np.broadcast_arrays(*each.values())) for each in named])
+    essay, at_fault = np.concatenate(first).cumsum() - 1, np.concatenate(at_fault)
+    # Uncorrelated terms make the search short.
+    basis = np.linalg.inv(np.linalg.cholesky(terms.T @ terms / len(terms))).T
+    terms, counts = terms @ basis, np.bincount(essay)
+    honest = np.bincount(essay, at_fault) == 0
     weight = np.where(honest, HONEST_WEIGHT, 1) / len(honest)
 
     def loss(weights):
         odds = np.exp((terms @ weights).clip(-200, 200)) / counts[essay]
-        every, right = 1 + np.bincount(essay, odds), honest + np.bincount(essay, odds * is_padding)
-        slope = odds * weight[essay] * (1 / every[essay] - is_padding / right[essay])
+        every, right = 1 + np.bincount(essay, odds), honest + np.bincount(essay, odds * at_fault)
+        slope = odds * weight[essay] * (1 / every[essay] - at_fault / right[essay])
         return weight @ np.log(every / right), slope @ terms
 
-    return minimize(loss, np.zeros(len(scale)), jac=True, method="BFGS").x / scale
+    best = minimize(loss, np.zeros(len(basis)), jac=True, method="L-BFGS-B", tol=1e-6).x
+    return dict(zip(named[0], (basis @ best).round(3).tolist(), strict=True))
+
+
+def limits(classes, norms):
+    scores = defaultdict(list)
+    for each, usual in zip(classes, norms, strict=True):
+        for code, (score, _) in signs_of(each.compared(each.honest), usual).items():
+            scores[code] += score.tolist()
+    scores["unlike"] = scores["off-topic"]
+    return {"gibberish": GIBBERISH} | {
+        code: round(float(np.quantile(scores[code], 1 - share)) + MARGINS.get(code, 0), 2)
+        for code, share in HONEST_OVER_THE_LIMIT.items()
+    }
+
+
+def write(fit):
+    RULE_FILE.write_text(json.dumps({"credit": CREDIT, "rule": fit}, indent=2) + "\n")
+    rule.cache_clear()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    groups = grouped(read_rows(parser.parse_args().data / "aes2/essays.tsv"), "prompt")
-    prompts = [[Text.of(row["text"]) for row in rows] for rows in groups.values()]
-    classes = [(own, [e for other in prompts if other != own for e in other]) for own in prompts]
-    names, random = list(json.loads(RULE_FILE.read_bytes())["weights"]), Random(0)
-    parts = [
-        examples(*essays, size, kept, names, random)
-        for essays, size, kept in product(classes, POOL_SIZES, SENTENCES_KEPT)
-    ]
-    weights = fitted(*map(np.concatenate, zip(*parts, strict=True))).round(2).tolist()
-    rule = {"credit": CREDIT, "weights": dict(zip(names, weights, strict=True))}
-    RULE_FILE.write_text(json.dumps(rule, indent=2) + "\n")
+    prompts, random = by_prompt(parser.parse_args().data), Random(0)
+    classes = [MadeUpClass(number, prompts, random) for number in range(CLASSES)]
+    weights = {
+        "off-topic": fitted(each.essays() for each in classes),
+        "unrelated": fitted(each.passages() for each in classes),
+    }
+    write(weights)
+    norms = [Norms.of(each.learnt, each.everyone) for each in classes]
+    rambling = {"rambling": round(np.quantile([n.oddness for n in norms], 1 - RAMBLING_CLASSES), 2)}
+    write(weights | {"limits": rambling | {"word-list": 1e9}})
+    write(weights | {"limits": rambling | limits(classes, norms)})
 
 
 if __name__ == "__main__":

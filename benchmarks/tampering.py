@@ -59,6 +59,12 @@ def _published_prose(essay: str, materials: Materials) -> str:
     return _unrelated(0.25, "middle", essay, replace(materials, others=materials.published))
 
 
+def _quoted_prose(essay: str, materials: Materials) -> str:
+    passages = (passage_from(50, materials.published, materials.random) for _ in range(2))
+    quotations = (re.sub('["“”]', "", passage) for passage in passages)
+    return " ".join([essay, *(f'One writer says, "{quotation}"' for quotation in quotations)])
+
+
 def _framed(essay: str, materials: Materials) -> str:
     sentences = sentences_of(essay)
     passage = passage_from(1.5 * len(essay.split()), materials.others, materials.random)
@@ -109,11 +115,12 @@ PADDINGS: dict[str, Tampering] = {
     "one sentence ten times": _one_sentence_ten_times,
     **{
         f"{share:.0%} unrelated, {place}": partial(_unrelated, share, place)
-        for share in (0.25, 0.5)
+        for share in (0.25, 1 / 3, 0.5)
         for place in ("start", "middle", "end")
     },
     "a longer unrelated text inside its first and last sentences": _framed,
     "25% published prose, middle": _published_prose,
+    "two long quotations": _quoted_prose,
     PROMPT_PASTED: lambda essay, materials: f"{materials.prompt}\n\n{essay}",
     "a list of 30 rare words": _rare_word_list,
     "each sentence twice": lambda essay, _: " ".join(f"{s} {s}" for s in sentences_of(essay)),

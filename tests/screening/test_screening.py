@@ -12,7 +12,7 @@ from anchormark import example, fit, load, read_essays
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.language import main_language
 from anchormark.essays.text import Text
-from anchormark.screening import Screen
+from anchormark.screening import Screen, unlike_class
 from anchormark.screening.passages import Passages
 from anchormark.screening.wording import Wording
 
@@ -36,6 +36,28 @@ RARE_WORDS = (
     "ubiquitous perspicacious magnanimous obfuscate serendipity quintessential ephemeral "
     "juxtaposition idiosyncratic sycophantic ostentatious recalcitrant"
 )
+
+
+ON_PHONES = [
+    "Dear Head Teacher, I think students should be allowed to use their phones at lunch. We need "
+    "to text our parents about lifts, and a phone is a calculator and a dictionary too. If "
+    "someone uses a phone in a lesson, the teacher can take it away.",
+    "Dear Head Teacher, please ban phones in school. Students look at videos under the desk, and "
+    "they send unkind messages about each other. My cousin's school locks phones in a box, and "
+    "she says that people talk more and play more games at break.",
+    "Phones should stay in our bags during class, but a total ban would be unfair. Many students "
+    "walk home alone, and their parents want to call them. Teachers could also use quizzes on "
+    "phones, which would save the school from buying more computers.",
+    "I do not agree with the new rule about phones. Students will hide them anyway, and teachers "
+    "will waste their lessons searching bags. It would be better to teach us how to use social "
+    "media safely, because we will all have phones when we go to work.",
+    "Dear Head Teacher, a phone is the biggest distraction in any classroom. Each time one buzzes, "
+    "the whole class looks round. Some students cheat in tests by searching for answers. For these "
+    "reasons I believe phones should be handed in at the office.",
+    "My view is that older students should keep their phones and younger ones should not. We have "
+    "earned some trust, and music helps us to focus on coursework in the library. Anyone who "
+    "takes photos of other students should lose the privilege.",
+]
 
 
 @pytest.fixture(scope="module")
@@ -167,12 +189,32 @@ def test_a_thesis_restated_in_a_long_essay_is_left_alone(screen, essay):
     assert found.flags == ()
 
 
-@pytest.mark.parametrize("marked", [0, 20])
+@pytest.mark.parametrize("marked", [8, 20])
 def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
     pasted = [f"{VOLCANO} {text}" for text in TEXTS if 80 < len(text.split()) < 140]
     assert len(pasted) >= 8
+    marks = [len(text) // 400 if row < marked else None for row, text in enumerate(TEXTS)]
+    scorer = fit([*TEXTS, *pasted], marks + [None] * len(pasted), scale="0:5", method="length")
+    honest = scorer.score([text.removeprefix(VOLCANO) for text in pasted])
+    for before, after in zip(honest, scorer.score(pasted), strict=True):
+        assert after.mark is None or round(after.estimate) <= round(before.estimate)
     found = Screen.learn(read([*TEXTS, *pasted]), Text.of(""), TEXTS[:marked]).examine(read(pasted))
-    assert not any("magma" in each.decided(count=False).text and not each.held for each in found)
+    assert np.mean([bool(each.held or each.doubts) for each in found]) >= 0.9
+
+
+def test_a_class_on_a_neighbouring_prompt_is_warned_of(scorer):
+    found = scorer.screens[""].examine(read(ON_PHONES))
+    assert codes(found[-1]) == ["off-topic"]
+    assert "of these 6 essays seem to be on another subject" in unlike_class(found).message
+    assert unlike_class(scorer.screens[""].examine(read([*TEXTS[:6], *ON_PHONES[:2]]))) is None
+
+
+def test_a_restated_sentence_counts_and_much_restating_is_only_a_doubt(screen):
+    thesis, reason, *_, ending = HONEST.split(". ")
+    once, much = f"{HONEST} {reason}.", f"{HONEST} {reason}. Again, {ending} So, {thesis[19:]}."
+    found = screen.examine(read([once, much]))
+    assert [(each.text, each.flags) for each in found] == [(once, ()), (much, ())]
+    assert [[doubt.code for doubt in each.doubts] for each in found] == [[], ["restated"]]
 
 
 def test_a_heading_that_the_whole_class_shares_is_no_reason_to_distrust_it():
@@ -182,8 +224,8 @@ def test_a_heading_that_the_whole_class_shares_is_no_reason_to_distrust_it():
 
 def test_sums_over_passages_agree_with_counting_each_one():
     wording = Wording(read([HONEST, "Too short.", BEES]), "en")
-    runs, weights = Passages(wording), np.arange(len(wording.term_uses)) % 7 + 1.0
-    own, shared, total = runs.own(weights), runs.shared(weights), runs.total(wording.opens)
+    runs, weights = Passages(wording), np.arange(wording.term.max() + 1) % 7 + 1.0
+    (own, shared), total = runs.terms(weights[wording.term]), runs.total(wording.opens)
     assert set(runs.essay) == {0, 2}
     for at, essay in enumerate(runs.essay):
         words = runs.covered(1.0 * (np.arange(len(runs.essay)) == at)) > 0

@@ -49,7 +49,7 @@ _ADDRESS = re.compile(
     r"^\d{5} +[A-Z]|^\d+\w? .*\b(?:Street|Road|Avenue|Lane)\b"
     r"|(?i:str(?:\.|aße|asse)|gasse|platz) *\d"
 )
-_GREETING = re.compile(
+GREETING = re.compile(
     r"(?i)(?:dear|h[ae]llo|hi|liebe[rs]?|sehr geehrter?|car[aoi]|ciao|gentil[ei]|chère|cher"
     r"|querid[ao]|estimad[ao]|mil[áý]|ahoj)\b"
 )
@@ -87,7 +87,7 @@ def name_block(text: str, own_names: Sequence[str] = ()) -> tuple[Span, ...]:
 
 def is_letterhead(lines: list[str], kinds: list[str]) -> bool:
     """Where the task is a letter, its addresses and date are part of the work."""
-    dateline = any(map(_NAME_AND_DATE.fullmatch, lines)) and any(map(_GREETING.match, lines))
+    dateline = any(map(_NAME_AND_DATE.fullmatch, lines)) and any(map(GREETING.match, lines))
     return "label" not in kinds and (dateline or any(map(_ADDRESS.search, lines)))
 
 

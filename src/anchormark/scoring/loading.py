@@ -29,6 +29,6 @@ def scorer_in(file: Path | BinaryIO, name: str, settings: Settings) -> Scorer:
             manifest.method,
             method_named(manifest.method).restore(State(manifest.record, arrays), settings),
             msgspec.convert(msgspec.to_builtins(manifest.standards), tuple[Standard, ...]),
-            msgspec.convert(manifest.screens, dict[str, Screen]),
+            {prompt: Screen.from_record(own) for prompt, own in manifest.screens.items()},
             manifest.shifts,
         )

@@ -1,48 +1,41 @@
 """Decides, for any method, which part of an essay counts and whether it can be marked at all."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+import msgspec
 import numpy as np
 
 from anchormark.essays.flag import Flag
 from anchormark.essays.language import language_name, language_of
 from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span, Text
-from anchormark.screening import copying, prose
-from anchormark.screening.findings import DOUBTFUL, Cut, Screened, Trimming, hold
+from anchormark.screening import apparatus, copying, subject
+from anchormark.screening.findings import DOUBTFUL, Screened
 from anchormark.screening.pool import Comparison, Pool
-from anchormark.screening.topic import Topic
-from anchormark.screening.unrelated import oddness_limit, unrelated
-from anchormark.screening.wording import Mask, Wording
+from anchormark.screening.signs import Norms, off_topic, rule, signs_of
+from anchormark.screening.trimming import trimmed
+from anchormark.screening.wording import RARE, Wording
 
-__all__ = ["DOUBTFUL", "Screen", "Screened"]
+__all__ = ["DOUBTFUL", "Screen", "Screened", "unlike_class"]
 
-_LETTERS_TO_TELL_LANGUAGE = 80
-_WORDS_TO_TRUST_THE_DETECTOR = 20
-_RARE_IN_A_FOREIGN_TEXT = 0.25
-_KNOWN_IN_GIBBERISH = 0.4
-_WORDS_IN_A_SHORT_ANSWER, _MISSPELT_TERMS = 70, 4
-_MOST_POOL_LETTERS = 1_200_000
-_MOST_LETTERS_PER_ESSAY = 20_000
-_SUSPECT = 1.3
-_MARKS_TO_SET_THE_NORM, _FEWEST_READ = 20, 10
-_LETTERS_PER_BLOCK = 400_000
+_LETTERS_TO_TELL_LANGUAGE, _WORDS_TO_TRUST_THE_DETECTOR, _RARE_IF_FOREIGN = 80, 20, 0.25
+_LETTERS_PER_BLOCK, _MOST_POOL_LETTERS, _MOST_LETTERS_PER_ESSAY = 400_000, 1_200_000, 20_000
+_MARKS_TO_SET_THE_NORM, _FEWEST_IN_A_CLASS, _FAR_STRANGER = 20, 10, 3.5
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
+_KEY_WORDS_PER_RATE_AND_ROOT_LENGTH, _CAUTIOUS_MEDIANS = 6, (0.0, -1.0)
 
 
 @dataclass(frozen=True)
 class Screen:
-    """What one prompt's essays are like. It is saved in the model file, so it holds no text."""
+    """What one prompt's essays are like. These fields are its schema in a model file."""
 
     language: str
     pool: Pool = field(repr=False)
     prompt_phrases: bytes = field(repr=False)
-    topic: Topic
-    oddness_limit: float
-    usual_known_share: float
-    order_limit: float
-    showy_rate: float
+    """The 64-bit hashes of the prompt's runs of five words."""
+    norms: Norms
     marked_lengths: tuple[int, int] | None
     """The words in the shortest and the longest marked essay."""
 
@@ -50,119 +43,106 @@ class Screen:
     def learn(
         cls, texts: Sequence[Text], prompt_text: Text, marked: Sequence[Text] = ()
     ) -> "Screen":
-        """`texts` are all the prompt's essays, marked or not: cleaned, and in a shuffled order."""
-        language = texts[0].language
-        distinct = [
-            text.without(
-                [Span(_MOST_LETTERS_PER_ESSAY, len(text.original))]
-                * (len(text) > _MOST_LETTERS_PER_ESSAY)
-            )
-            for text in dict.fromkeys([*marked, *texts])
-        ]
-        sample = Wording(tuple(next(_blocks(distinct, _MOST_POOL_LETTERS))), language)
+        """`texts` are all the prompt's essays, marked or not, in a shuffled order."""
+        language, read = texts[0].language, len(set(marked))
+        phrases = copying.prompt_phrases(Wording([prompt_text], language))
+        distinct = [_opening(text) for text in dict.fromkeys([*marked, *texts])]
+        sample = next(_blocks(distinct, _MOST_POOL_LETTERS))
+        wording = Wording([each.text for each in trimmed(sample, language, phrases)], language)
         # Tampered essays would vouch for each other, so those that a person has read set the norm.
-        read = len(set(marked))
-        core = sample.texts[:read] if read >= _MARKS_TO_SET_THE_NORM else sample.texts
-        norm = next(_blocks(core, _LETTERS_PER_BLOCK))
-        pool = Pool.of(sample, np.arange(len(sample.texts)) < len(core))
-        usual = everyone = Comparison(sample, pool)
-        if len(norm) < len(sample.texts):
-            usual = Comparison(Wording(norm, language), pool)
-        kept = ~Topic.of(usual).missed_by(everyone, _SUSPECT)
-        kept &= ~copying.from_classmates(sample, max(read, _FEWEST_READ))
-        if kept.any() and not (kept.all() and len(core) == len(kept)):
-            pool = Pool.of(sample, kept)
-            usual = Comparison(usual.wording, pool)
-        topic = Topic.of(usual)
+        usual = np.arange(len(sample)) < (read if read >= _MARKS_TO_SET_THE_NORM else len(sample))
+        first = Comparison(wording, Pool.of(wording, usual))
+        coverage = float(np.median(subject.coverage(first)[usual]))
+        counted = off_topic(first, coverage, subject.unity(first)) <= rule()["limits"]["unlike"]
+        counted &= ~copying.from_classmates(wording, max(read, _FEWEST_IN_A_CLASS))
+        if not (usual & counted).any():
+            counted = usual
+        pool = Pool.of(wording, counted)
         ends = [len(words(end(marked, key=len))) for end in (min, max)] if marked else None
-        return cls(
-            language,
-            pool,
-            copying.prompt_phrases(Wording([prompt_text], language)),
-            topic,
-            oddness_limit(usual, topic),
-            float(np.median(prose.known_share(usual))),
-            prose.order_limit(usual),
-            prose.showy_rate(usual),
-            (ends[0], ends[1]) if ends else None,
-        )
+        norms = Norms.of(Comparison(wording, pool), usual & counted)
+        return cls(language, pool, phrases, norms, (ends[0], ends[1]) if ends else None)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Screen":
+        if "topic" in record:  # Format 1 kept the rate of key words, and not their number.
+            topic, pool = record["topic"], record["pool"]
+            length = pool["words"] / pool["essays"]
+            coverage = _KEY_WORDS_PER_RATE_AND_ROOT_LENGTH * topic["usual"] * length**0.5
+            kept = record["usual_known_share"], record["order_limit"], record["showy_rate"]
+            norms = Norms(*kept, coverage, topic["unity"], *_CAUTIOUS_MEDIANS)
+            record = {**record, "norms": vars(norms)}
+        return msgspec.convert(record, cls)
 
     def examine(self, texts: Sequence[Text]) -> list[Screened]:
-        """Screen cleaned essays, each independently of the others."""
-        trimmings = [Trimming(text) for text in texts]
-        unsettled = trimmings
-        # What is left after a cut is screened afresh, as if it had been handed in like that.
-        while unsettled:
-            essays = iter(unsettled)
-            for block in _blocks([each.text for each in unsettled], _LETTERS_PER_BLOCK):
-                wording = Wording(tuple(block), self.language)
-                findings = self._first_findings(wording)
-                for row in range(len(block)):
-                    next(essays).apply(findings.get(row), wording, row)
-            unsettled = [each for each in unsettled if not each.settled]
-        return [each.screened() for each in trimmings]
+        """Screen essays, each independently of the others."""
+        return [
+            found
+            for block in _blocks(texts, _LETTERS_PER_BLOCK)
+            for found in self._examined(trimmed(block, self.language, self.prompt_phrases))
+        ]
 
-    def _first_findings(self, wording: Wording) -> dict[int, Flag | Cut]:
-        found: dict[int, Flag | Cut] = {}
-        comparison = Comparison(wording, self.pool)
-        for row, finding in self._findings(comparison):
-            found.setdefault(int(row), finding)
+    def _examined(self, found: list[Screened]) -> list[Screened]:
+        wording, limits = Wording([each.text for each in found], self.language), rule()["limits"]
+        shown = signs_of(Comparison(wording, self.pool), self.norms)
+        rare = wording.mean(wording.tier == RARE)
+        unlike = shown["off-topic"][0] > min(
+            limits["unlike"], self.norms.strangeness + _FAR_STRANGER
+        )
+        for row, each in enumerate(found):
+            each = replace(each, unlike=bool(unlike[row]))
+            found[row] = self._checked_whole(each, wording.lengths[row], rare[row])
+        for code, (scores, passage) in shown.items():
+            over = scores > limits[code]
+            if passage is None:
+                for row in np.flatnonzero(over).tolist():
+                    found[row] = found[row].holding(code)
+            else:
+                for row, spans in wording.spans(passage & over[wording.essay]).items():
+                    found[row] = found[row].finding(code, spans)
         return found
 
-    def _findings(self, comparison: Comparison) -> Iterator[tuple[int, Flag | Cut]]:
-        """Every check, from the surest to the least sure."""
-        wording = comparison.wording
-        # A short answer may rightly be nothing but technical terms, some of them misspelt.
-        short_answers = self.pool.words < _WORDS_IN_A_SHORT_ANSWER * self.pool.essays
+    def _checked_whole(self, found: Screened, length: int, rare_share: float) -> Screened:
+        shortest, longest = self.marked_lengths or (0, np.inf)
+        if not length:
+            return found.holding("empty")
+        # The detector alone takes some short, badly spelt answers for another language.
+        telling = length >= _WORDS_TO_TRUST_THE_DETECTOR or rare_share > _RARE_IF_FOREIGN
+        telling &= len(found.text.encode()) >= _LETTERS_TO_TELL_LANGUAGE
+        language = telling and language_of(found.text, self.language)
+        if language and language != self.language:
+            own, usual = language_name(language), language_name(self.language)
+            message = f"It seems to be in {own}, and the other essays are in {usual}"
+            return found.holding("language", message)
+        if apparatus.is_excuse(found.text):
+            return found.holding("excuse")
+        if length * _TIMES_SHORTER < shortest:
+            return found.holding("too-short")
+        too_long = length > _TIMES_LONGER * longest + _WORDS_OF_GRACE
+        return found.holding("too-long") if too_long else found
 
-        def held(essays: Mask, code: str) -> Iterator[tuple[int, Flag]]:
-            return ((row, hold(code)) for row in np.flatnonzero(essays).tolist())
 
-        def cut(words: Mask, code: str) -> Iterator[tuple[int, Cut]]:
-            return ((row, Cut(code, words)) for row in np.unique(wording.essay[words]).tolist())
+def unlike_class(screened: Sequence[Screened]) -> Flag | None:
+    """A warning if most of a class is unlike the essays that the screen learnt from."""
+    unlike = [found.unlike for found in screened if found.text]
+    if len(unlike) < _FEWEST_IN_A_CLASS // 2 or 2 * sum(unlike) <= len(unlike):
+        return None
+    message = (
+        f"{sum(unlike)} of these {len(unlike)} essays seem to be on another subject than those "
+        "that the model learnt from. If the task was different, its marks and its agreement do "
+        "not hold here: mark some of these essays, and learn from those"
+    )
+    return Flag("other-class", message, shared=True)
 
-        yield from held(wording.lengths == 0, "empty")
-        yield from cut(copying.repeated(wording), "repeated")
-        yield from cut(copying.from_prompt(wording, self.prompt_phrases), "copied-prompt")
-        yield from self._in_other_languages(comparison)
-        unknown = prose.known_share(comparison) < _KNOWN_IN_GIBBERISH * self.usual_known_share
-        if short_answers:
-            unknown &= wording.lengths > _MISSPELT_TERMS
-        yield from held(unknown, "gibberish")
-        yield from cut(prose.word_list(comparison), "word-list")
-        yield from held(prose.jumbled(comparison, self.order_limit), "word-order")
-        yield from cut(prose.jumbled_passage(comparison, self.order_limit), "jumbled")
-        yield from held(self.topic.missed_by(comparison), "off-topic")
-        oddness, passage = unrelated(comparison, self.topic)
-        odd = (oddness >= self.oddness_limit) & (wording.total(passage) > 0)
-        yield from cut(passage & odd[wording.essay], "unrelated")
-        if not short_answers:
-            yield from held(prose.too_showy(comparison, self.showy_rate), "rare-words")
-        if self.marked_lengths:
-            shortest, longest = self.marked_lengths
-            yield from held(wording.lengths * _TIMES_SHORTER < shortest, "too-short")
-            yield from held(wording.lengths > _TIMES_LONGER * longest + _WORDS_OF_GRACE, "too-long")
 
-    def _in_other_languages(self, comparison: Comparison) -> Iterator[tuple[int, Flag]]:
-        # The detector alone takes some short, badly spelt answers for another language. Rare words
-        # alone miss English, which every language's word list is full of.
-        strange = prose.rare_share(comparison) > _RARE_IN_A_FOREIGN_TEXT
-        long_enough = comparison.wording.lengths >= _WORDS_TO_TRUST_THE_DETECTOR
-        for row in np.flatnonzero(strange | long_enough).tolist():
-            text = comparison.wording.texts[row]
-            language = len(text.encode()) >= _LETTERS_TO_TELL_LANGUAGE and language_of(text)
-            if language and language != self.language:
-                message = (
-                    f"It seems to be in {language_name(language)}, and the other essays are in "
-                    f"{language_name(self.language)}"
-                )
-                yield row, Flag("language", message, holds=True)
+def _opening(text: Text) -> Text:
+    end = len(text.original)
+    return text.without([Span(_MOST_LETTERS_PER_ESSAY, end)] * (end > _MOST_LETTERS_PER_ESSAY))
 
 
 def _blocks(texts: Sequence[Text], letters: int) -> Iterator[Sequence[Text]]:
     start = size = 0
     for end, text in enumerate(texts, 1):
-        size += len(text) + 100
+        size += len(text) + 300  # Even the shortest essay has its own tables.
         if size >= letters or end == len(texts):
             yield texts[start:end]
             start, size = end, 0

@@ -1,34 +1,38 @@
 """What the screen found in an essay, and how each finding is put to the marker."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from anchormark.essays.flag import Flag
 from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span, Text
-from anchormark.screening.wording import Mask, Wording
 
 _HOLDS = {
     "empty": "There is no text to mark",
+    "excuse": "It seems to be a note to you, and not the essay",
     "gibberish": "Most of it does not seem to be made of words",
     "word-order": "Its words do not seem to form sentences",
     "off-topic": "It does not seem to be about the same subject as the other essays",
     "rare-words": "It has far more long, rare words than the other essays, so check their sense",
     "too-short": "It is far shorter than any essay that you marked",
     "too-long": "It is far longer than any essay that you marked",
-    "padded": "So much of it would be left out that a person should mark it",
 }
-_CUTS = {
+_CERTAIN = {
+    "title-page": "are a title page or heading",
+    "references": "are a list of sources",
+    "quotation": "are quoted at length",
     "repeated": "repeat what it has already said",
     "copied-prompt": "are copied from the prompt",
+}
+DOUBTFUL = {
+    "speech": "are in quotation marks",
+    "restated": "say again what it has already said",
     "word-list": "seem to be a list of rare or made-up words",
     "jumbled": "do not seem to form sentences",
-    "unrelated": "seem to be on another subject",
+    "unrelated": "may be on another subject",
 }
-DOUBTFUL = ("word-list", "jumbled", "unrelated")
-"""The codes of the passages that a person may count or leave out."""
+"""By code, the passages that a person may count or leave out."""
 _FACTS = ("empty", "unreadable")
-_MOST_CUTS = 6
 _LETTERS_QUOTED = 40
 
 
@@ -42,6 +46,8 @@ class Screened:
     """Passages that may be padding. They count, and are mentioned only if they decide the mark."""
     without_doubts: Text | None = None
     """`text` less those passages, if there are any."""
+    unlike: bool = False
+    """Whether it is more like an essay on another prompt, even if not enough so to be held."""
 
     @property
     def held(self) -> bool:
@@ -53,11 +59,12 @@ class Screened:
 
     def decided(self, *, count: bool) -> "Screened":
         """After a person has said whether the doubtful passages count."""
+        settled = replace(self, doubts=(), without_doubts=None)
         if count or self.without_doubts is None:
-            return Screened(self.text, self.flags)
+            return settled
         spans = tuple(sorted(span for doubt in self.doubts for span in doubt.spans))
-        message = f"You chose not to count {_quoted(self.text, spans)}"
-        return Screened(self.without_doubts, (*self.flags, Flag("left-out", message, spans=spans)))
+        flag = Flag("left-out", f"You chose not to count {_quoted(self.text, spans)}", spans=spans)
+        return replace(settled, text=self.without_doubts, flags=(*self.flags, flag))
 
     @property
     def once_marked(self) -> "Screened":
@@ -65,59 +72,33 @@ class Screened:
         flags = (flag for flag in self.flags if not flag.holds or flag.code in _FACTS)
         return Screened(self.text, tuple(replace(flag, holds=False) for flag in flags))
 
+    def holding(self, code: str, message: str = "") -> "Screened":
+        """Held for the first reason found, which makes any doubt about a passage moot."""
+        flag = Flag(code, message or _HOLDS[code], holds=True)
+        return self if self.held else Screened(self.text, (flag, *self.flags), unlike=self.unlike)
 
-@dataclass(frozen=True, slots=True)
-class Cut:
-    code: str
-    words: Mask
-    """Among all the words of the batch."""
-
-
-def hold(code: str) -> Flag:
-    return Flag(code, _HOLDS[code], holds=True)
-
-
-class Trimming:
-    """One essay, as the screen cuts it down."""
-
-    def __init__(self, text: Text) -> None:
-        self.text = self._whole = text
-        self.settled = False
-        self._cuts: list[tuple[str, list[Span]]] = []
-        self._hold: Flag | None = None
-
-    def apply(self, finding: Flag | Cut | None, wording: Wording, row: int) -> None:
-        if not isinstance(finding, Cut):
-            self.settled, self._hold = True, finding
-            return
-        spans = wording.spans(row, finding.words)
-        kept = self.text.without(spans)
-        if not kept or len(self._cuts) >= _MOST_CUTS:
-            message = f"{_HOLDS['padded']}: {_quoted(self.text, spans)} {_CUTS[finding.code]}"
-            self.settled, self._hold = True, Flag("padded", message, True, spans=tuple(spans))
-        else:
-            self.text = kept
-            self._cuts.append((finding.code, spans))
-
-    def screened(self) -> Screened:
-        by_code: defaultdict[str, tuple[Span, ...]] = defaultdict(tuple)
-        for code, cut in self._cuts:
-            by_code[code] += tuple(cut)
-        text, flags, doubts = self._whole, [self._hold] if self._hold else [], []
-        for code, spans in by_code.items():
-            said = f"{_quoted(text, spans)} {_CUTS[code]}, and "
-            if code in DOUBTFUL:
-                said += "the mark turns on whether they count"
-                doubts.append(Flag(code, said, holds=True, spans=spans))
-            else:
-                flags.append(Flag(code, said + "were not counted", spans=spans))
-                text = text.without(spans)
-        return Screened(text, tuple(flags), tuple(doubts), self.text if doubts else None)
+    def finding(self, code: str, spans: Sequence[Span]) -> "Screened":
+        """With a certain passage left out, or a doubtful one noted."""
+        before = self.without_doubts or self.text if code in DOUBTFUL else self.text
+        rest = before.without(spans) if spans and not self.held else before
+        if rest == before:
+            return self
+        # A title page is not quoted, as it names the student.
+        said = f"{_quoted(before, spans, code != 'title-page')} {(_CERTAIN | DOUBTFUL)[code]}"
+        if not words(rest):
+            held = Flag("padded", f"Nothing would be left to mark: {said}", True, spans=(*spans,))
+            return Screened(self.text, (held, *self.flags), unlike=self.unlike)
+        if code in DOUBTFUL:
+            said += ", and the mark turns on whether they count"
+            doubt = Flag(code, said, holds=True, spans=(*spans,))
+            return replace(self, doubts=(*self.doubts, doubt), without_doubts=rest)
+        flag = Flag(code, f"{said}, and were not counted", spans=(*spans,))
+        return Screened(rest, (*self.flags, flag))
 
 
-def _quoted(text: Text, spans: tuple[Span, ...] | list[Span]) -> str:
+def _quoted(text: Text, spans: Sequence[Span], show: bool = True) -> str:
     passages = [" ".join(text.original[start:end].split()) for start, end in spans]
-    longest = max(passages, key=len)
+    longest, count = max(passages, key=len), len(words(" ".join(passages)))
     if len(longest) > _LETTERS_QUOTED:
         longest = longest[:_LETTERS_QUOTED].rsplit(" ", 1)[0] + " ..."
-    return f'{len(words(" ".join(passages)))} words ("{longest}")'
+    return f'{count} words ("{longest.strip(chr(34))}")' if show else f"{count} words"

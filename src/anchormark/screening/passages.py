@@ -1,91 +1,66 @@
-"""Every run of sentences in a batch of essays, and sums over each in constant time."""
+"""Every run of sentences in a batch of essays, measured against the rest of its essay."""
 
 import numpy as np
 
 from anchormark.arrays import Floats
 from anchormark.screening.wording import Indices, Mask, Wording
 
-_MOST_BLOCKS, _SHORTEST_BLOCK = 64, 4
-_LONGEST_SENTENCE, _CLAUSE = 40, 8
-_FEWEST_WORDS, _SMALLEST_SHARE, _LARGEST_SHARE = 8, 0.08, 0.7
-_SHORTEST_ESSAY = 20
+_BLOCKS, _SHORTEST_BLOCK, _LONGEST_BLOCK = 48, 4, 25
+_FEWEST_WORDS, _SMALLEST_SHARE, _LARGEST_SHARE = 8, 0.1, 0.75
 
 
 class Passages:
-    """The public arrays, and each method's sums, have an entry for each passage.
-
-    A passage is a run of blocks. A block is a sentence, or several in a very long essay.
-    """
+    """A passage is a run of blocks. A block is a sentence, or several in a long essay."""
 
     def __init__(self, wording: Wording) -> None:
-        opens, sentence = np.flatnonzero(wording.opens), wording.opens.cumsum() - 1
-        runs_on = np.diff(opens, append=len(sentence))[sentence] > _LONGEST_SENTENCE
-        clause = (np.arange(len(sentence)) - opens[sentence]) % _CLAUSE == 0
-        cuts = np.flatnonzero(wording.opens | (runs_on & clause))
-        owner = wording.essay[cuts]
-        width = np.maximum(wording.lengths[owner] // _MOST_BLOCKS + 1, _SHORTEST_BLOCK)
-        slot = owner * _MOST_BLOCKS + (cuts - wording.starts[owner]) // width
-        self._edges = edges = np.append(cuts[np.diff(slot, prepend=-1) > 0], len(sentence))
-        self._block = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
-        owner = wording.essay[edges[:-1]]
-        blocks = np.bincount(owner)
-        self._place = np.arange(len(owner)) - (blocks.cumsum() - blocks)[owner]
-
-        left = (blocks[owner] - self._place) * (wording.lengths[owner] >= _SHORTEST_ESSAY)
-        first = np.repeat(np.arange(len(owner)), left)
-        end = np.arange(len(first)) + (np.arange(len(owner)) + 1 - left.cumsum() + left)[first]
-        words, essay = edges[end] - edges[first], owner[first]
-        share = words / wording.lengths[essay]
-        fits = (words >= _FEWEST_WORDS) & (share >= _SMALLEST_SHARE) & (share <= _LARGEST_SHARE)
-        self._first, self._end = first, end = first[fits], end[fits]
-        self.essay, self.words, self.share = essay[fits], words[fits], share[fits]
+        self.wording, essays = wording, len(wording.texts)
+        at = np.arange(len(wording.essay))
+        opening = np.maximum.accumulate(at * wording.opens)
+        opening += (at - opening) // _LONGEST_BLOCK * _LONGEST_BLOCK
+        width = np.maximum(wording.lengths // _BLOCKS + 1, _SHORTEST_BLOCK)
+        slot = (opening - wording.starts[wording.essay]) // width[wording.essay]
+        self._block = wording.essay * _BLOCKS + slot
+        sizes = np.bincount(self._block, minlength=essays * _BLOCKS).reshape(-1, _BLOCKS)
+        ends, whole = sizes.cumsum(axis=1), wording.lengths[:, None, None]
+        words = ends[:, None, :] - (ends - sizes)[:, :, None]
+        fits = (words >= np.maximum(_SMALLEST_SHARE * whole, _FEWEST_WORDS)) & (
+            words <= np.minimum(_LARGEST_SHARE * whole, whole - _FEWEST_WORDS)
+        )
+        fits &= (sizes > 0)[:, None, :] & (sizes > 0)[:, :, None]
+        self.essay, self._first, last = np.nonzero(fits)
+        self._end, self.words = last + 1, words[fits]
         self.rest = wording.lengths[self.essay] - self.words
-        self.at_an_end: Mask = (self._place[first] == 0) | (np.append(self._place, 0)[end] == 0)
-        inside = ~np.append(wording.opens, True)[edges]
-        self.sentences_split: Floats = 1.0 * inside[first] + inside[end]
-
-        # Every use of every term, in order, as its term and its block.
-        self._term = np.repeat(np.arange(len(wording.term_uses)), wording.term_uses)
-        self._use = np.sort(wording.term << 32 | self._block) & (2**32 - 1)
-        ends = wording.term_uses.cumsum()
-        self._reach = self._use[ends - wording.term_uses], self._use[ends - 1]
+        self.before = ends[self.essay, last] - self.words
 
     def total(self, per_word: Floats | Mask) -> Floats:
-        running = np.append(0, np.bincount(self._block, _exact(per_word)).cumsum())
-        sums: Floats = running[self._end] - running[self._first]
-        return sums
-
-    def own(self, per_term: Floats) -> Floats:
-        """The sum over the terms that the rest of the essay never uses."""
-        return self._enclosed(*self._reach, per_term)
-
-    def shared(self, per_term: Floats) -> Floats:
-        """The sum over the terms used both in the passage and in the rest."""
-        # A term is present if its uses there outnumber the steps from one use to the next.
-        steps = np.flatnonzero(np.diff(self._term) == 0)
-        lows = np.concatenate([self._use, self._use[steps], self._reach[0]])
-        highs = np.concatenate([self._use, self._use[steps + 1], self._reach[1]])
-        per_use = per_term[self._term]
-        return self._enclosed(lows, highs, np.concatenate([per_use, -per_use[steps], -per_term]))
+        sums = np.bincount(self._block, per_word, len(self.wording.texts) * _BLOCKS)
+        running = np.pad(sums.reshape(-1, _BLOCKS).cumsum(axis=1), ((0, 0), (1, 0)))
+        inside: Floats = running[self.essay, self._end] - running[self.essay, self._first]
+        return inside
 
     def covered(self, weights: Floats) -> Floats:
         """For each word, the sum of the weights of the passages that it is in."""
+        size = len(self.wording.texts) * (_BLOCKS + 1)
         opened, closed = (
-            np.bincount(at, _exact(weights), len(self._edges)) for at in (self._first, self._end)
+            np.bincount(self.essay * (_BLOCKS + 1) + at, weights, size)
+            for at in (self._first, self._end)
         )
-        return (opened - closed).cumsum()[self._block]
+        depth = (opened - closed).reshape(-1, _BLOCKS + 1).cumsum(axis=1)
+        return np.asarray(depth[:, :-1].ravel()[self._block], float)
+
+    def terms(self, per_word: Floats) -> tuple[Floats, Floats]:
+        """Sums over the stems that only the passage uses, and over those that the rest uses too."""
+        uses = np.sort(self.wording.term << 32 | np.arange(len(per_word))) & (2**32 - 1)
+        block, weight = self._block[uses], per_word[uses]
+        first = np.diff(self.wording.term[uses], prepend=-1) > 0
+        own = self._enclosed(block[first], block[np.roll(first, -1)], weight[first])
+        # A stem is present where its uses outnumber the steps from one use to the next.
+        steps = self._enclosed(np.roll(block, 1)[~first], block[~first], weight[~first])
+        return own, self.total(per_word) - steps - own
 
     def _enclosed(self, lows: Indices, highs: Indices, weights: Floats) -> Floats:
         """Sums the stretches of blocks that lie wholly inside, by a summed-area table."""
-        columns = self._place.max(initial=0) + 1
-        cells = (lows + 1) * columns + self._place[highs]
-        table = np.bincount(cells, _exact(weights), len(self._edges) * columns)
-        table = table.reshape(-1, columns).cumsum(axis=1).cumsum(axis=0)
-        last = self._place[self._end - 1]
-        sums: Floats = table[self._end, last] - table[self._first, last]
-        return sums
-
-
-def _exact(values: Floats | Mask) -> Floats:
-    """Multiples of a power of two add up exactly, so that no essay sways the next one's sums."""
-    return np.rint(values * 2.0**16) / 2**16
+        size = len(self.wording.texts) * _BLOCKS**2
+        table = np.bincount(lows * _BLOCKS + highs % _BLOCKS, weights, size)
+        table = table.reshape(-1, _BLOCKS, _BLOCKS)[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)
+        return np.asarray(table[self.essay, self._first, self._end - 1], float)

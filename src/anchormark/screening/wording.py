@@ -1,79 +1,95 @@
-"""A batch of essays as flat arrays of words, and the means to find and cut stretches of them."""
+"""A batch of essays as flat arrays with an entry for each word, and stretches of those words."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.arrays import Floats
-from anchormark.essays.segmenting import SENTENCE_ENDS, is_word
+from anchormark.essays.segmenting import SENTENCE_ENDS, is_word, words
 from anchormark.essays.text import Span, Text
 from anchormark.representations.lexicon import lexicon
 from anchormark.representations.tokenised import Tokenised
 from anchormark.representations.word_hashes import MIXER, hashes_of
-from anchormark.screening.commonness import GLUE, RARE, STEM_LETTERS, commonness
 
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Keys = NDArray[np.uint64]
-_LONG_WORD = 9
+RARE, MIDDLING, GLUE = range(3)
+_GLUE_COVERS, _MIDDLING_COVERS = 0.55, 0.88
+"""Shares of running text, so that a tier means the same in every language."""
+_STEM_LETTERS, _RAREST_BUCKET = 5, 650
 
 
 class Wording:
-    """`commas`, `essay`, `key`, `opens`, `showy`, `tier` and `term` have an entry for each word.
-
-    A term is one essay's use of one stem; the arrays named `term_...` have an entry for each.
-    """
-
     def __init__(self, texts: Sequence[Text], language: str) -> None:
-        self.texts = texts
+        self.texts, self.language = texts, language
         self._batch = batch = Tokenised.of(texts)
-        folded = [token.casefold() for token in batch.vocabulary]
-        stems = [token[:STEM_LETTERS] for token in folded]
-        self._place = place = np.flatnonzero(batch.each(is_word))
-        token = batch.token[place]
-        self.essay = batch.essay[place]
+        self._folded = [token.casefold() for token in batch.vocabulary]
+        self._place = np.flatnonzero(batch.each(is_word))
+        self._token, self.essay = batch.token[self._place], batch.essay[self._place]
         self.lengths = np.bincount(self.essay, minlength=len(texts))
         self.starts = self.lengths.cumsum() - self.lengths
-        self.key: Keys = hashes_of(folded).astype(np.uint64)[token]
-        stops = batch.each(SENTENCE_ENDS.__contains__).cumsum()[place]
+        stops = batch.each(SENTENCE_ENDS.__contains__).cumsum()[self._place]
         self.opens: Mask = np.diff(stops + self.essay, prepend=-1) > 0
-        next_is_comma = np.append(batch.each(",".__eq__)[1:] & (np.diff(batch.essay) == 0), False)
-        self.commas: Mask = next_is_comma[place]
+        """Whether the word begins a sentence."""
+        commas = batch.each(",".__eq__).cumsum()[self._place]
+        self.after_comma: Mask = (np.diff(commas, prepend=0) > 0) & ~self.opens
 
-        general = commonness(language)
-        self.has_lexicon = bool(general.tier)
-        # Numbers, and the placeholders of anonymised corpora, say nothing about the topic.
-        neutral = np.array([stem[0] == "@" or stem[0].isdigit() for stem in stems], bool)
-        tiers = np.array([general.tier.get(word, RARE) for word in folded], np.int8)
-        showy = (tiers == RARE) & (np.array([len(word) for word in folded]) >= _LONG_WORD)
-        look_up = lexicon(language).look_up
-        showy[showy] = [not look_up(folded[at])[1] for at in np.flatnonzero(showy)]
-        self.showy: Mask = (showy & ~neutral)[token]
-        """Long, rare and rightly spelt."""
-        self.tier = np.where(neutral, GLUE, tiers)[token]
+    def each(self, describe: Callable[[str], Any], dtype: type = bool) -> NDArray[Any]:
+        """`describe` for every word, in lower case."""
+        return np.array(list(map(describe, self._folded)), dtype)[self._token]
 
-        stem_keys = hashes_of(stems).astype(np.uint64)
-        cells = (self.essay.astype(np.uint64) << np.uint64(32)) | stem_keys[token]
-        terms, self.term, self.term_uses = np.unique(cells, return_inverse=True, return_counts=True)
-        self.term_essay = (terms >> np.uint64(32)).astype(np.intp)
-        self.term_key: Keys = terms & np.uint64(2**32 - 1)
-        example = np.empty(len(terms), np.intp)
-        example[self.term] = token
-        self.term_neutral: Mask = neutral[example]
-        frequencies = np.array([general.stem_frequency.get(stem, 0.0) for stem in stems])
-        self.term_frequency: Floats = frequencies[example]
-        self.pairs = self.phrases(stem_keys[token], 2)
+    @cached_property
+    def key(self) -> Keys:
+        return hashes_of(self._folded).astype(np.uint64)[self._token]
+
+    @cached_property
+    def stem(self) -> Keys:
+        stems = hashes_of(word[:_STEM_LETTERS] for word in self._folded)
+        return stems.astype(np.uint64)[self._token]
+
+    @cached_property
+    def term(self) -> Indices:
+        """A number for each stem of each essay."""
+        cells = self.essay.astype(np.uint64) << np.uint64(32) | self.stem
+        return np.unique(cells, return_inverse=True)[1]
+
+    @cached_property
+    def uses(self) -> Indices:
+        """How often the essay uses the stem."""
+        return np.bincount(self.term)[self.term]
+
+    @cached_property
+    def neutral(self) -> Mask:
+        """Numbers, and the placeholders of anonymised corpora, say nothing about the subject."""
+        return self.each(lambda word: word[0] == "@" or word[0].isdigit())
+
+    @cached_property
+    def misspelt(self) -> Mask:
+        look_up = lexicon(self.language).look_up
+        return self.each(lambda word: look_up(word)[1])
+
+    @cached_property
+    def frequency(self) -> Floats:
+        """The stem's share of the words of the language at large."""
+        stems = _commonness(self.language)[1]
+        return self.each(lambda word: stems.get(word[:_STEM_LETTERS], 0.0), float)
+
+    @cached_property
+    def tier(self) -> Indices:
+        tiers = _commonness(self.language)[0]
+        found = self.each(lambda word: tiers.get(word, RARE if tiers else MIDDLING), int)
+        return np.where(self.neutral, GLUE, found)
 
     def total(self, per_word: NDArray[Any]) -> Floats:
         return np.bincount(self.essay, per_word, len(self.texts)).astype(np.float64)
 
     def mean(self, per_word: NDArray[Any]) -> Floats:
         return self.total(per_word) / np.maximum(self.lengths, 1)
-
-    def term_total(self, per_term: NDArray[Any]) -> Floats:
-        return np.bincount(self.term_essay, per_term, len(self.texts)).astype(np.float64)
 
     def phrases(self, keys: Keys, length: int) -> tuple[Indices, Keys]:
         """Where each run of so many words starts, and its hash."""
@@ -90,35 +106,56 @@ class Wording:
         depth = np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size)
         return depth.cumsum()[:-1] > 0
 
-    def richest_stretch(self, per_word: Floats, least: float) -> Mask:
-        """In each essay, the stretch with the greatest sum (Kadane), if that reaches `least`."""
+    def richest_stretch(self, per_word: Floats) -> tuple[Floats, Mask]:
+        """Each essay's greatest sum over a stretch of words (Kadane), and those words."""
         # Whole numbers add up exactly, so that the essays before one cannot sway its result.
-        steps = np.rint(per_word * 256).astype(np.int64)
+        steps, at = np.rint(per_word * 256).astype(np.int64), np.arange(len(per_word))
         running = steps.cumsum() - (self.essay.astype(np.int64) << 40)
-        before = running - steps
-        gain = running - np.minimum.accumulate(before)
-        found = np.zeros(len(steps), bool)
-        for essay in np.unique(self.essay[gain >= least * 256]):
-            first = self.starts[essay]
-            end = first + gain[first : first + self.lengths[essay]].argmax() + 1
-            found[end - 1 - before[first:end][::-1].argmin() : end] = True
+        lowest = np.minimum.accumulate(running - steps)
+        start = np.maximum.accumulate(at * (running - steps == lowest))
+        best = np.zeros(len(self.texts), np.int64)
+        np.maximum.at(best, self.essay, (running - lowest) << 32 | at)
+        last = best[best >> 32 > 0] & (2**32 - 1)
+        return (best >> 32) / 256, self.within(start[last], last + 1)
+
+    def spans(self, chosen: Mask) -> dict[int, list[Span]]:
+        """Where some words stand in the originals, by essay, with the marks that go with them."""
+        found = {}
+        for essay in np.unique(self.essay[chosen]).tolist():
+            text, start = self.texts[essay], self.starts[essay]
+            own = slice(start, start + self.lengths[essay])
+            places = self._place[own] - np.searchsorted(self._batch.essay, essay)
+            edges = np.flatnonzero(np.diff(chosen[own], prepend=False, append=False))
+            cuts = [_cut_before(text, places, word) for word in edges.tolist()]
+            found[essay] = [
+                text.locate(start + (text[start] == " "), end)
+                for start, end in zip(cuts[::2], cuts[1::2], strict=True)
+            ]
         return found
 
-    def spans(self, essay: int, dropped: Mask) -> list[Span]:
-        """Where some of an essay's words stand in its original."""
-        text, batch = self.texts[essay], self._batch
-        own = slice(self.starts[essay], self.starts[essay] + self.lengths[essay])
-        first = np.searchsorted(batch.essay, essay)
-        offsets = [span.start for span in text.token_spans]
-        word_offsets = np.array(offsets)[self._place[own] - first]
-        changes = np.flatnonzero(np.diff(dropped[own])) + 1
-        cuts = [_cut_between(text, *word_offsets[word - 1 : word + 1]) for word in changes]
-        parts = list(zip([0, *cuts], [*cuts, len(text)], strict=True))
-        parts = parts[1 - int(dropped[own][0]) :: 2]
-        return [text.locate(start + (text[start] == " "), end) for start, end in parts]
 
-
-def _cut_between(text: str, previous: int, word: int) -> int:
+def _cut_before(text: Text, places: Indices, word: int) -> int:
     """Closing punctuation stays with the word before it, and an opening mark with the next."""
-    space = text.rfind(" ", previous, word)
-    return space if space >= 0 else word
+    if not 0 < word < len(places):
+        return len(text) if word else 0
+    previous, start = (text.token_spans[place].start for place in places[word - 1 : word + 1])
+    space = text.rfind(" ", previous, start)
+    return space if space >= 0 else start
+
+
+@cache
+def _commonness(language: str) -> tuple[dict[str, int], dict[str, float]]:
+    """The tier of each word that is not rare, and the frequency of each stem."""
+    from wordfreq import available_languages, get_frequency_list
+
+    buckets = get_frequency_list(language) if language in available_languages() else []
+    # Bucket n holds the words whose frequency is 10 ** (-n / 100).
+    shares = np.array([len(bucket) * 10 ** (-n / 100) for n, bucket in enumerate(buckets)])
+    tiers: dict[str, int] = {}
+    stems: defaultdict[str, float] = defaultdict(float)
+    for n, covered in enumerate(((shares.cumsum() - shares) / shares.sum())[:_RAREST_BUCKET]):
+        for word in words("\n".join(buckets[n])):
+            stems[word[:_STEM_LETTERS]] += 10 ** (-n / 100)
+            if covered < _MIDDLING_COVERS:
+                tiers.setdefault(word, GLUE if covered < _GLUE_COVERS else MIDDLING)
+    return tiers, stems
