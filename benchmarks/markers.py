@@ -70,11 +70,13 @@ def year_group(unit, number, arguments):
             np.mean((marks - truth)[generous]) - np.mean((marks - truth)[harsh])
             for marks in (off.positions, moderated_marks)
         )
-        with_names, without = (
+        unmarked = np.isnan(alike.positions)
+        without, with_names, applied = (
             rounded_qwk(np.floor(truth + 0.5), own, alike.levels)
             for own in (
+                np.where(unmarked, estimates[2], alike.positions),
+                np.where(unmarked, estimates[1], alike.positions),
                 after_moderation(alike, estimates[1], fit.markers[1]),
-                np.where(np.isnan(alike.positions), estimates[2], alike.positions),
             )
         )
         found.append(
@@ -83,14 +85,15 @@ def year_group(unit, number, arguments):
                 np.mean(named[2:]),
                 after / before,
                 without - with_names,
+                without - applied,
             ]
         )
     return found
 
 
 def moderation(arguments):
-    heads = ["Corpus", "Classes", "Common essays", "Marks each"]
-    print(table_head([*heads, "Off: named", "Fair: named", "Gap left", "QWK lost if alike"]))
+    heads = ["Corpus", "Classes", "Common essays", "Marks each", "Off: named", "Fair: named"]
+    print(table_head([*heads, "Gap left", "Alike: QWK lost in mark", "In moderated"]))
     for name, read, draws in [("ASAP", asap, 1), ("ELLIPSE", ellipse, 8)]:
         folder = arguments.runs / arguments.on / arguments.preset
         found = [
@@ -102,7 +105,7 @@ def moderation(arguments):
             product(DESIGNS, MARKS_EACH), np.mean(found, axis=0), strict=True
         ):
             shares = (f"{share:.0%}" for share in means[:3])
-            print(table_row([name, *design, each, *shares, figure(means[3])]))
+            print(table_row([name, *design, each, *shares, *map(figure, means[3:])]))
 
 
 if __name__ == "__main__":
