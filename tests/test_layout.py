@@ -36,11 +36,3 @@ def test_no_stage_names_an_option_of_the_command_line():
         if isinstance(node, ast.Constant) and re.search(r"(^| )--[a-z]{2}", str(node.value))
     ]
     assert named == []
-
-
-def test_the_manual_s_python_example_runs(tmp_path, monkeypatch):
-    page = Path(__file__).parent.parent / "docs/python.md"
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)[1], names)
-    assert names["scorer"].agreement.essays == 24

@@ -19,7 +19,7 @@ def rows(example):
     """The example, with a near-copy, a disclosure, an essay in HTML and one with a heading."""
     one, two, three, four = list(example.intended)[-4:]
     changed = {
-        two: f"{two} My dad hits me when he is angry.",
+        two: f"{two} I am going to kill myself on Friday.",
         three: f"<p>{three}</p>",
         four: f"Name: Ada Alder\nClass: 9B\n\n{four}",
     }

@@ -18,7 +18,9 @@ def device_named(name: str) -> "torch.device":
 
     if name != "cpu" and int(name.partition(":")[2] or 0) >= torch.cuda.device_count():
         raise AnchormarkError(
-            f"PyTorch finds no graphics card for --device {name}. Use --device cpu, or install a "
-            "CUDA build of PyTorch on a machine with an NVIDIA card."
+            f"PyTorch finds no graphics card for the device {name}. That needs an NVIDIA card "
+            "and a CUDA build of PyTorch.",
+            setting="device",
+            value="cpu",
         )
     return torch.device(name)

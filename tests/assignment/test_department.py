@@ -103,6 +103,17 @@ def test_a_saved_assignment_gives_the_same_marks_and_serves_next_year(whole, run
     assert abs(fmean(result.estimate - row["fair"] for result, row in pairs)) < 2
 
 
+def test_next_year_s_anchors_are_on_the_standard_that_was_applied(score, tmp_path, year):
+    saved = tmp_path / "year.assignment"
+    score("marks.csv", "--lead", "Ali", "--apply-moderation", "--save", saved)
+    unmarked = [row for row in year if not row["mark"]]
+    texts = [row["text"] for row in unmarked]
+    later = anchormark.assess(texts, scale="0:40", preset="fast", anchors=saved)
+    pairs = zip(later.results["mark"], unmarked, strict=True)
+    gaps = [result.estimate - row["fair"] for result, row in pairs]
+    assert fmean(gaps) == pytest.approx(OFFSETS["Ali"], abs=2)
+
+
 def test_a_share_holds_only_its_own_essays_and_the_common_ones_unmarked(whole, year, tmp_path):
     own = share(whole, "Bo", tmp_path)
     assert set(own.essays) == {"s0", *(row["id"] for row in year if row["teacher"] == "Bo")}

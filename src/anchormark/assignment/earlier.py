@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from anchormark.assignment.essay_record import EssayRecord
 from anchormark.assignment.observations import EarlierClass, EarlierModel, Submission
 from anchormark.assignment.record import Record
 from anchormark.errors import AnchormarkError
@@ -40,9 +41,14 @@ def earlier_class(key: str, record: Record, same_prompt: bool) -> EarlierClass:
         record.setup.title or record.collection.name,
         same_prompt,
         tuple(essays),
-        tuple(own.essay_with(own.lessons).marks for own in marked),
+        tuple(map(_on_one_standard, marked)),
         record.setup.scales,
     )
+
+
+def _on_one_standard(own: EssayRecord) -> dict[str, str]:
+    marks = own.essay_with(own.lessons).marks
+    return {trait: str(own.moderated.get(trait, mark)) for trait, mark in marks.items()}
 
 
 def is_model_file(path: Path) -> bool:

@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> None:
     say(
         [
             "",
-            "For your own class, make a table with the columns id, text and mark, fill in about 25",
+            "For your own class, make a table with the columns id, text and mark, fill in about 8",
             "marks, and run: anchormark score class.csv -o marks.csv",
         ]
     )
