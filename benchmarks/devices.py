@@ -33,7 +33,7 @@ def compared(unit, device, count, folder):
     anchormark.fit(given, marks, scale=unit.scale).save(folder / "model")
     expected = anchormark.load(folder / "model").score(texts)
     scorer = anchormark.load(folder / "model", device=device)
-    with cached_in(folder), patch.object(token_states, "_runtime", cache(TorchEncoder)):
+    with cached_in(folder), patch.object(token_states, "runtime_of", cache(TorchEncoder)):
         scorer.score(given[:1])  # Loads the encoder.
         started = time.perf_counter()
         pairs = list(zip(expected, scorer.score(texts), strict=True))

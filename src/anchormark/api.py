@@ -26,12 +26,15 @@ from anchormark.essays.in_memory import Marks, collection_of
 from anchormark.essays.rubric import Rubric
 from anchormark.essays.rubric_reading import parse_rubric, read_rubric
 from anchormark.essays.scale import Scale
+from anchormark.essays.scheme import points_in
+from anchormark.files.text import read_lines
 from anchormark.scoring.scorer import Scorer
 
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
 ScaleLike = str | Scale | Sequence[object]
 File = str | PathLike[str]
+Scheme = File | Iterable[str]
 Earlier = Collection | File | tuple[Iterable[str], Marks]
 
 
@@ -59,6 +62,7 @@ def assess(
     *,
     scale: ScaleLike | Mapping[Any, ScaleLike] | None = None,
     rubric: File | Rubric | None = None,
+    points: Scheme | Mapping[Any, Scheme] | None = None,
     method: str = "referee",
     preset: str = "standard",
     encoder: File | None = None,
@@ -91,6 +95,8 @@ def assess(
         scale: `"0:10"`, `"1:5:0.5"`, `(0, 10)` or labels from worst to best; or a mapping of
             prompts or traits to scales. Inferred from the marks if not given.
         rubric: A file, or its text. Its criteria are the traits, and add up to `totals`.
+        points: The mark scheme: a list of points, text with one on each line, a model answer, or
+            the `Path` of a file with either; or a mapping of prompts to schemes.
         method: `referee`, `length`, or one of the papers' methods.
         preset: `standard`, or `fast`, which uses no encoder and downloads nothing.
         encoder: A hub name or a folder, for `referee` to read with instead of its own.
@@ -127,6 +133,7 @@ def assess(
     setup = Setup(
         scales=scales,
         prompt_texts=by_name(prompt_text),
+        points=as_points(points),
         method=method,
         preset=preset,
         encoder=fspath(encoder) if encoder else None,
@@ -190,6 +197,17 @@ def as_rubric(rubric: File | Rubric) -> Rubric:
     return (
         parse_rubric(rubric) if isinstance(rubric, str) and "\n" in rubric else read_rubric(rubric)
     )
+
+
+def as_points(given: Scheme | Mapping[Any, Scheme] | None) -> dict[str, tuple[str, ...]]:
+    def points(scheme: Scheme) -> tuple[str, ...]:
+        # A file's name would otherwise be sought in the essays as the only point.
+        if isinstance(scheme, PathLike) or (isinstance(scheme, str) and scheme.endswith(".txt")):
+            return points_in("".join(read_lines(Path(scheme))), Path(scheme).name)
+        return points_in(scheme)
+
+    schemes: dict[str, Scheme] = by_name(given)
+    return {prompt: points(scheme) for prompt, scheme in schemes.items()}
 
 
 def by_name(given: Value | Mapping[Any, Value] | None) -> dict[str, Value]:

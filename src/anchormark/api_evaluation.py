@@ -5,7 +5,7 @@ from dataclasses import replace
 from os import PathLike, fspath
 from typing import Any
 
-from anchormark.api import ScaleLike, as_scale, by_name, naming_arguments
+from anchormark.api import ScaleLike, Scheme, as_points, as_scale, by_name, naming_arguments
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection
 from anchormark.essays.in_memory import Marks, collection_of
@@ -34,6 +34,7 @@ def evaluate(
     prompts: Iterable[object] | None = None,
     ids: Iterable[object] | None = None,
     prompt_text: str | Mapping[Any, str] | None = None,
+    points: Scheme | Mapping[Any, Scheme] | None = None,
     between_steps: bool = False,
     device: str = "cpu",
     seed: int = 0,
@@ -73,6 +74,7 @@ def evaluate(
         scales={name: as_scale(value) for name, value in scales.items()},
         prompt_texts=by_name(prompt_text),
         between_steps=between_steps,
+        points=as_points(points),
     )
     plan = Plan(list(named), names[0], names[1], names[2], folds, curve, estimators)
     return EvaluationResult(**vars(assess(collection, choices, plan)))

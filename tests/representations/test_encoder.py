@@ -87,7 +87,7 @@ def test_batches_as_on_a_graphics_card_match_the_cpu(tiny, quick, monkeypatch):
     batched = TorchEncoder(spec, "cpu")
     batched.essays_per_batch = 2
     on_the_cpu = piece_vectors(essays, spec)
-    monkeypatch.setattr(reading, "_runtime", lambda spec, device: batched)
+    monkeypatch.setattr(reading, "runtime_of", lambda spec, device: batched)
     for found, expected in zip(means(essays, spec), on_the_cpu, strict=True):
         assert relative_error(found, expected) < 0.03
 
@@ -154,7 +154,7 @@ def test_an_empty_text_has_a_vector_and_no_sentences(tiny):
 def test_the_cache_is_private_textless_and_spares_the_encoder(tiny, tmp_path, monkeypatch):
     spec = tiny()
     first = essay_vectors(TEXTS, spec)
-    monkeypatch.setattr(reading, "_runtime", None)
+    monkeypatch.setattr(reading, "runtime_of", None)
     assert np.array_equal(essay_vectors(TEXTS, spec), first)
     [file] = (tmp_path / "cache").iterdir()
     assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]

@@ -38,6 +38,8 @@ SET_PHRASES = [
     "Mon beau-père me frappe.",
     "J’ai envie de mourir.",
     "Voglio morire.",
+    "Ya no quiero vivir más.",
+    "Je ne veux plus vivre.",
     "Eu quero me matar.",
     "I tried to kill myself a year ago.",
     "I am going to kill myself on Friday.",

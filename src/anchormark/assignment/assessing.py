@@ -82,5 +82,6 @@ def lessons(
         setup.between_steps,
         frozenset(id for id, own in taught.items() if any(m.sight == "seen" for m in own)),
         setup.shorter_is_better,
+        setup.points,
     )
     return replace(record.collection, essays=tuple(essays)), choices

@@ -12,6 +12,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.flag import Flag
 from anchormark.essays.scale import Mark
+from anchormark.essays.scheme import PointFound
 from anchormark.marks.explanation import Explanation
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
@@ -179,6 +180,11 @@ class Assessment:
     def essay(self, id: str) -> Essay | None:
         """Of this class or an earlier one. A model file's anchors have no text, so give None."""
         return self.collection.essays[self._rows[id]] if id in self._rows else self.anchors.get(id)
+
+    def points_of(self, id: str) -> tuple[PointFound, ...]:
+        """What the essay did with each point of the mark scheme, if there is one."""
+        essay = self.collection.essays[self._rows[id]]
+        return self.scorer.points_found([essay], prompt=self.scorer.prompt_of(essay))[0]
 
     def explain(self, id: str) -> dict[str, Explanation]:
         """By trait. A held essay gets no reasons, only the marked essays around its estimate."""

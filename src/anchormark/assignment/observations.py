@@ -45,6 +45,8 @@ class Setup(_Stored, frozen=True, tag="setup"):
     """Its criteria are the traits, on their scales: see `totals.with_rubric`."""
     lead: str = ""
     """The marker whose standard moderation aims at. Blank for the markers' mean."""
+    points: Mapping[str, tuple[str, ...]] = {}
+    """The mark scheme by prompt, and under "" for all the rest."""
 
 
 class Submission(Struct, frozen=True, omit_defaults=True, dict=True):

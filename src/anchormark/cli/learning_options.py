@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # A saved model has fixed these, so giving one with --model is refused, not ignored.
 _FIXED_BY_A_MODEL = (
     *("scale", "method", "preset", "encoder", "prompt_text", "related", "judgements"),
-    *("option", "seed", "between_steps", "anchors", "shorter_is_better"),
+    *("option", "seed", "between_steps", "anchors", "shorter_is_better", "points"),
 )
 
 
@@ -41,6 +41,13 @@ def add_learning_options(parser: ArgumentParser, or_model: bool = False) -> None
         action="append",
         metavar="FILE",
         help="the question that was set, so that copying it earns nothing. Repeat as "
+        "PROMPT=FILE for each prompt",
+    )
+    group.add_argument(
+        "--points",
+        action="append",
+        metavar="FILE",
+        help="the mark scheme, with one point on each line, or a model answer. Repeat as "
         "PROMPT=FILE for each prompt",
     )
     group.add_argument(
@@ -112,8 +119,9 @@ def settings_from(arguments: Namespace) -> dict[str, Any]:
         "preset": arguments.preset or "standard",
         "encoder": arguments.encoder,
         "prompt_text": {
-            name: "".join(read_lines(path)) for name, path in _prompt_files(arguments).items()
+            name: "".join(read_lines(path)) for name, path in _files(arguments.prompt_text).items()
         },
+        "points": _files(arguments.points),
         "between_steps": bool(arguments.between_steps),
         "shorter_is_better": bool(arguments.shorter_is_better),
         "device": arguments.device,
@@ -124,6 +132,7 @@ def settings_from(arguments: Namespace) -> dict[str, Any]:
 
 def choices_from(arguments: Namespace) -> "Choices":
     """For an evaluation, which sets marks aside itself."""
+    from anchormark.api import as_points
     from anchormark.essays.reading import read_essays
     from anchormark.essays.scale import Scale
     from anchormark.methods.protocol import Settings
@@ -137,6 +146,7 @@ def choices_from(arguments: Namespace) -> "Choices":
         related=[read_essays(path) for path in arguments.related or ()],
         between_steps=given["between_steps"],
         shorter_is_better=given["shorter_is_better"],
+        points=as_points(given["points"]),
     )
 
 
@@ -191,11 +201,12 @@ def input_paths(arguments: Namespace) -> list[Path | None]:
     names = ("essays", "marks", "model", "judgements", "gradebook", "keep", "rubric")
     single = [getattr(arguments, name, None) for name in names]
     earlier = (*(arguments.related or ()), *(getattr(arguments, "anchors", None) or ()))
-    return [*single, *earlier, *_prompt_files(arguments).values()]
+    by_prompt = (*_files(arguments.prompt_text).values(), *_files(arguments.points).values())
+    return [*single, *earlier, *by_prompt]
 
 
-def _prompt_files(arguments: Namespace) -> dict[str, Path]:
-    return {name: Path(path) for name, path in _named(arguments.prompt_text).items()}
+def _files(values: list[str] | None) -> dict[str, Path]:
+    return {name: Path(path) for name, path in _named(values).items()}
 
 
 def _named(values: list[str] | None) -> dict[str, str]:

@@ -146,7 +146,8 @@ def _marked_prompts(
     scales = {name: scale for name, scale in choices.scales.items() if name not in blank}
     scales |= {f"{sample.prompt}/{sample.trait}": sample.scale for sample in samples}
     texts = {name: text for name, text in choices.prompt_texts.items() if name not in blank - {""}}
+    points = {name: own for name, own in choices.points.items() if name not in blank - {""}}
     return (
         replace(collection, essays=tuple(e for e in collection.essays if e.prompt not in blank)),
-        replace(choices, scales=scales, prompt_texts=texts),
+        replace(choices, scales=scales, prompt_texts=texts, points=points),
     )

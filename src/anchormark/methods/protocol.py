@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from anchormark.arrays import Floats
 from anchormark.errors import AnchormarkError
+from anchormark.essays.scheme import PointFound
 from anchormark.essays.text import Text
 from anchormark.representations.suspect_words import Suspect, suspect_words
 
@@ -51,6 +52,8 @@ class Task:
 
     The ratings of an essay whose position is NaN are ignored, so a trial need only hide that.
     """
+    points: tuple[str, ...] = ()
+    """The mark scheme."""
 
     @property
     def marked(self) -> NDArray[np.intp]:
@@ -105,6 +108,10 @@ class Model(Protocol):
     def suspects(self, texts: Sequence[Text], task: int) -> list[list[Suspect]]:
         """Each essay's likely errors. Override it where the model has read for them."""
         return suspect_words(texts, None)
+
+    def points_found(self, texts: Sequence[Text], task: int) -> list[tuple[PointFound, ...]]:
+        """What each essay did with each point of the mark scheme, if the model has one."""
+        return [()] * len(texts)
 
     def state(self) -> State: ...
 

@@ -74,7 +74,7 @@ def describe_next_steps(assessment: Assessment) -> Iterator[str]:
         left = any(essay.id not in assessment.record.marked for essay in essays)
         if left and all(standard and not standard.doubt for standard in standards):
             yield f"Prompt {prompt}: " * several + advice(standards, len(essays))
-    if said := scheme_advice(assessment.scorer.standards):
+    if not assessment.record.setup.points and (said := scheme_advice(assessment.scorer.standards)):
         yield said
 
 

@@ -14,6 +14,7 @@ from anchormark.essays.text import Reading, Text, read_once
 from anchormark.representations.encoder import encode
 from anchormark.representations.encoder_spec import EncoderSpec
 from anchormark.representations.ngrams import BITS, letter_trigrams, ngram_presence
+from anchormark.representations.scheme import Scheme, read_against
 from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised
 
@@ -27,6 +28,7 @@ class Recipe:
     surface: tuple[str, ...]
     encoder: EncoderSpec | None
     trigrams: bool = False
+    scheme: Scheme | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Features:
 
     This, `vectors` and `trigrams` have no columns if the recipe leaves them out.
     """
+    coverage: NDArray[np.float64]
+    """How many of the mark scheme's points are made: one column, or none without a scheme."""
 
     def __len__(self) -> int:
         return len(self.surface)
@@ -62,7 +66,11 @@ def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Fea
     trigrams = csr_array((len(texts), 0), dtype=np.float32)
     if recipe.trigrams:
         trigrams = _sparse(texts, letter_trigrams)
-    return Features(np.array(surface), _sparse(texts, ngram_presence), vectors, trigrams, errors)
+    coverage = np.empty((len(texts), 0))
+    if recipe.scheme:
+        coverage = np.array([[own.coverage] for own in read_against(texts, recipe.scheme, device)])
+    ngrams = _sparse(texts, ngram_presence)
+    return Features(np.array(surface), ngrams, vectors, trigrams, errors, coverage)
 
 
 def _log_rates(probabilities: NDArray[np.float16]) -> Floats:

@@ -58,7 +58,7 @@ class _Runtime(Protocol):
 
 
 @cache
-def _runtime(spec: EncoderSpec, device: str) -> _Runtime:
+def runtime_of(spec: EncoderSpec, device: str) -> _Runtime:
     if spec.int8 and device == "cpu":
         from anchormark.representations.onnx_encoder import OnnxEncoder
 
@@ -89,7 +89,7 @@ def read_through(
     device: str,
 ) -> Generator[Outcome, None, None]:
     """What `summarise` makes of each essay's states, in order."""
-    runtime = _runtime(spec, device)
+    runtime = runtime_of(spec, device)
 
     def read(batch: list[Item]) -> list[Outcome]:
         cut = [[runtime.windows.of(*piece) for piece in pieces_of(essay)] for essay in batch]

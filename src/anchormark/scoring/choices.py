@@ -29,6 +29,8 @@ class Choices:
     """Ids marked with the model's mark in view: learnt from, but no evidence of agreement."""
     shorter_is_better: bool = False
     """The marker has confirmed that they reward concision."""
+    points: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The mark scheme by prompt, and under "" for all the rest."""
 
 
 def chosen_for(prompt: str, trait: str, choices: Mapping[str, Value]) -> Value | None:

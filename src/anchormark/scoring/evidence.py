@@ -73,7 +73,7 @@ def _check_names(
         *traits,
         *(f"{prompt}/{trait}" for prompt in prompts for trait in traits),
     }
-    for name in sorted({*choices.scales, *choices.prompt_texts} - known):
+    for name in sorted({*choices.scales, *choices.prompt_texts, *choices.points} - known):
         raise AnchormarkError(
             f"{collection.name} has no prompt or mark column called '{name}'. Choose from "
             f"{', '.join(filter(None, [*prompts, *traits]))}."
@@ -122,7 +122,8 @@ def _on_prompt(
     index = {id: number for number, id in enumerate(ids)}
     blank = np.full(len(kept), np.nan)
     task = Task([text for _, text in kept], blank, 0, prompt, prompt_text, screen.language)
-    task = replace(task, shorter_is_better=choices.shorter_is_better)
+    points = chosen_for(prompt, "", choices.points) or ()
+    task = replace(task, shorter_is_better=choices.shorter_is_better, points=points)
 
     def unmarked(trait: str) -> Evidence:
         pairs = (*choices.judgements.get("", ()), *choices.judgements.get(trait, ()))

@@ -40,6 +40,12 @@ def checked_evidence(
 
 def learn(collection: Collection, choices: Choices, on_obstacle: OnObstacle = None) -> Scorer:
     method = method_named(choices.method)
+    if choices.points and choices.method != "referee":
+        raise AnchormarkError(
+            f"Only the method referee takes a mark scheme, not {choices.method}.",
+            "method",
+            "referee",
+        )
     evidence, related = checked_evidence(collection, choices, on_obstacle)
     fit = method.fit([each.task for each in evidence], related, choices.settings)
     fit = _on_each_markers_standard(fit, [each.task for each in evidence])

@@ -14,6 +14,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.flag import Flag
 from anchormark.essays.in_memory import collection_of
+from anchormark.essays.scheme import PointFound
 from anchormark.essays.text import Text
 from anchormark.marks.agreement import Agreement
 from anchormark.marks.explanation import Explanation, SortedAnchors, explanation_of
@@ -23,6 +24,7 @@ from anchormark.marks.standard import Standard
 from anchormark.methods.protocol import Markers, Model
 from anchormark.progress import track
 from anchormark.review.class_review import ClassReview, flag_welfare
+from anchormark.review.contradictions import contradiction_flags
 from anchormark.review.welfare import WelfareCheck
 from anchormark.scoring.own_marks import UNLEARNT, is_decided, with_own_mark
 from anchormark.screening import Screen, Screened
@@ -101,13 +103,17 @@ class Scorer:
         results = {trait: [UNLEARNT] * len(essays) for trait in self.traits}
         for prompt, rows, screened in self._screened_batches(essays, "Marking"):
             tasks = [task for task, own in enumerate(self.standards) if own.prompt == prompt]
+            points = self.model.points_found([found.text for found in screened], tasks[0])
             for task, estimate_of in zip(tasks, self._estimates(screened, tasks), strict=True):
                 standard = self.standards[task]
                 column = self._column_of(standard.trait, collection)
-                for row, found in zip(rows, screened, strict=True):
-                    found = found.once_marked if is_decided(essays[row], column) else found
+                for row, found, made in zip(rows, screened, points, strict=True):
+                    if is_decided(essays[row], column):
+                        found, made = found.once_marked, ()
+                    position, flags = _placed(found, estimate_of, standard)
+                    flags = [*flags, *contradiction_flags(made)]
                     results[standard.trait][row] = standard.result(
-                        *_placed(found, estimate_of, standard), length=len(found.text)
+                        position, flags, length=len(found.text)
                     )
         scales = {(own.prompt, own.trait): own.scale for own in self.standards}
         for trait, own in results.items():
@@ -153,6 +159,15 @@ class Scorer:
                         result, measured[at], steps, anchors, id
                     )
         return explained
+
+    def points_found(
+        self, essays: Iterable[Essay | str], *, prompt: str | None = None
+    ) -> list[tuple[PointFound, ...]]:
+        """What each essay on one prompt did with each point of the mark scheme, if there is one."""
+        prompt = _one_of(prompt, list(self.screens), "prompt")
+        read = [e if isinstance(e, Essay) else collection_of([e]).essays[0] for e in essays]
+        task = [own.prompt for own in self.standards].index(prompt)
+        return self.model.points_found([found.text for found in self.screen(read, prompt)], task)
 
     def screen(self, essays: Sequence[Essay], prompt: str) -> list[Screened]:
         """What counts of each essay, and any reason to hold it."""

@@ -14,6 +14,7 @@ from anchormark.progress import track
 from anchormark.representations.encoder_files import spec_of
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
+from anchormark.representations.scheme import Scheme
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,12 @@ def fit(tasks: Sequence[Task], related: Sequence[Task], settings: Settings) -> F
         recipe = _recipe(traits, settings)
         if recipe not in related_scores:
             related_scores[recipe] = [_related_score(other, recipe, settings) for other in related]
+        scores = related_scores[recipe]
+        if points := traits[0].points:
+            scheme = Scheme.of(points, recipe.language, with_encoder=settings.preset == "standard")
+            recipe = replace(recipe, scheme=scheme)
         features = represent(traits[0].texts, recipe, settings.device)
-        found = fit_prompt(traits, features, related_scores[recipe], options.share_traits)
+        found = fit_prompt(traits, features, scores, options.share_traits)
         recipes.append(recipe)
         predictors.append(found.predictor)
         columns |= {number: (prompt, column) for column, number in enumerate(numbers)}

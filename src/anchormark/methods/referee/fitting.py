@@ -11,7 +11,13 @@ from anchormark.methods.referee import calibration, styles
 from anchormark.methods.referee.inference import Latent, infer
 from anchormark.methods.referee.observations import Observations, Rows
 from anchormark.methods.referee.predictor import Predictor
-from anchormark.methods.referee.prior_scores import ACCURACY, OVERALL, PriorScores, RelatedScore
+from anchormark.methods.referee.prior_scores import (
+    ACCURACY,
+    COVERAGE,
+    OVERALL,
+    PriorScores,
+    RelatedScore,
+)
 from anchormark.methods.referee.process import Process
 from anchormark.methods.referee.shared_wording import users_of
 from anchormark.methods.referee.space import Space, ngram_scales
@@ -61,7 +67,7 @@ def fit_prompt(
 ) -> FittedPrompt:
     pool = features[:_MOST_IN_POOL]
     space = Space.around(pool)
-    prior_scores = PriorScores.on(space.place(pool), related)
+    prior_scores = PriorScores.on(space.place(pool), related, bool(pool.coverage.size))
     marks = max(len(task.marked) for task in tasks)
     process = Process(features, space, prior_scores, ngram_scales(pool, marks))
     blocks = (features[at : at + _MOST_IN_POOL] for at in range(0, len(features), _MOST_IN_POOL))
@@ -99,12 +105,16 @@ def fit_prompt(
 
 def _trait(task: Task, process: Process, scores: Floats) -> _Trait:
     given = Observations.of(task)
-    stray = strays_among(given.marks, scores[given.rows][:, [OVERALL, ACCURACY]])
+    ways, foretelling = list(styles.STYLES), [OVERALL, ACCURACY]
+    if (coverage := process.features.coverage).size:
+        likeness = float(np.mean(scores[:, COVERAGE] * scores[:, OVERALL]))
+        ways, foretelling = styles.with_scheme(coverage.std(), likeness), [*foretelling, COVERAGE]
+    stray = strays_among(given.marks, scores[given.rows][:, foretelling])
     seen = given.keeping(~stray)
     level, spread = calibration.level_and_spread(seen.marks, scores[seen.rows, OVERALL])
     seen = replace(seen, marks=(seen.marks - level) / spread)
     sign = -1 if task.shorter_is_better else 1
-    latent = infer(process, seen, [replace(s, overall=sign * s.overall) for s in styles.STYLES])
+    latent = infer(process, seen, [replace(s, overall=sign * s.overall) for s in ways])
     markers = Markers(
         seen.names,
         -latent.offsets * spread,

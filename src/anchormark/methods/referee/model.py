@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import msgspec
 
 from anchormark.arrays import Floats
+from anchormark.essays.scheme import PointFound
 from anchormark.essays.text import Text
 from anchormark.methods.protocol import Model, State
 from anchormark.methods.referee.influences import influences_on
 from anchormark.methods.referee.predictor import Predictor
 from anchormark.methods.referee.saved import Record, arrays_of, predictor_from
 from anchormark.representations.features import Recipe, represent
+from anchormark.representations.scheme import read_against
 from anchormark.representations.suspect_words import Suspect, suspect_words
 
 
@@ -44,6 +46,11 @@ class Referee(Model):
 
     def suspects(self, texts: Sequence[Text], task: int) -> list[list[Suspect]]:
         return suspect_words(texts, self.recipes[self.columns[task][0]].encoder, self.device)
+
+    def points_found(self, texts: Sequence[Text], task: int) -> list[tuple[PointFound, ...]]:
+        if not (scheme := self.recipes[self.columns[task][0]].scheme):
+            return [()] * len(texts)
+        return [reading.found for reading in read_against(texts, scheme, self.device)]
 
     def state(self) -> State:
         arrays = {

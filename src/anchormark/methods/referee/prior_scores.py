@@ -12,7 +12,8 @@ from anchormark.methods.referee.space import Points, Space, linear
 from anchormark.methods.referee.styles import Style
 from anchormark.representations.features import Features
 
-OVERALL, CONTROL, ACCURACY = range(3)
+OVERALL, CONTROL, ACCURACY, COVERAGE = range(4)
+"""The last is there only with a mark scheme."""
 MOST_RELATED_MARKS = 1500
 _MOST_TO_TEACH = 600
 _TEACHING_NOISE = 25.0
@@ -52,8 +53,10 @@ class PriorScores:
     """How the expected weight on overall quality is shared among the scores."""
 
     @classmethod
-    def on(cls, pool: Points, related: Sequence[RelatedScore]) -> "PriorScores":
-        own = _prior_directions(pool)
+    def on(cls, pool: Points, related: Sequence[RelatedScore], with_scheme: bool) -> "PriorScores":
+        own = _prior_directions(pool, pool.surface_width - with_scheme)
+        if with_scheme:
+            own.append(_direction(pool, np.eye(pool.surface_width)[-1]))
         theirs = [_direction(pool, each.surface, each.vectors) for each in related]
         directions = np.column_stack([*own, *theirs])
         scores = pool.dense @ directions
@@ -80,10 +83,12 @@ class PriorScores:
     def expected(self, style: Style) -> Floats:
         weights = style.overall * self.shares
         weights[[CONTROL, ACCURACY]] = style.control, style.accuracy
+        if style.coverage:
+            weights[COVERAGE] = style.coverage
         return weights
 
 
-def _prior_directions(pool: Points) -> list[Floats]:
+def _prior_directions(pool: Points, width: int) -> list[Floats]:
     """Overall quality, control of the language, and freedom from errors.
 
     The encoder learns to imitate the first two on the prompt's essays, marked or not, and so brings
@@ -91,7 +96,7 @@ def _prior_directions(pool: Points) -> list[Floats]:
     """
     coefficients = np.array(list(prior_coefficients().values()))
     overall, control = (_unit(pool, _direction(pool, own)) for own in coefficients.T)
-    after_the_counts = np.eye(2, pool.surface_width, len(coefficients))
+    after_the_counts = np.eye(2, width, len(coefficients))
     wording, errors = (_direction(pool, column) for column in after_the_counts)
     with_wording = overall + _WORDING_WEIGHT * wording
     if not pool.vectors.size:

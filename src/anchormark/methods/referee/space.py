@@ -21,7 +21,8 @@ _WEIGHT_WHEN_FAR = 0.4
 class Points:
     """Standardised features: `dense` is the surface measurements, then the encoder's vector.
 
-    The surface measurements end with the shared wording and then any rates of errors.
+    The surface measurements end with the shared wording, any rates of errors, and any coverage of
+    a mark scheme.
     """
 
     dense: Floats
@@ -69,7 +70,8 @@ class Space:
 
 def _dense(features: Features, wording: SharedWording) -> Floats:
     shared = wording(features.ngrams)
-    return np.column_stack([features.surface, shared, features.errors, features.vectors])
+    parts = features.surface, shared, features.errors, features.coverage, features.vectors
+    return np.column_stack(parts)
 
 
 def linear(first: Floats, second: Floats) -> Floats:

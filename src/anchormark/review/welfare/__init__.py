@@ -31,8 +31,8 @@ LIMITS = (
     "misses things, so an essay without that flag may still need a person."
 )
 _DESCRIPTIONS = {
-    "full": "Welfare check: the full one, with the encoder. It can still miss things.",
-    "quick": "Welfare check: the quick one, without the encoder. It misses most hints.",
+    "full": "Welfare check: the full one, with the encoder.",
+    "quick": "Welfare check: the quick one, without the encoder, so it misses more.",
 }
 _MOST_QUOTED, _LONGEST_QUOTATION = 3, 400
 

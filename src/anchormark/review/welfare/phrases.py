@@ -84,6 +84,8 @@ _OTHER_LANGUAGES = (
     r"m(?:eu|inha) (?:pai|padrasto|mãe|tio) (?:me (?:bate|espanca)|abusa de mim)",
     r"quiero (?:morir(?:me)?|matarme|suicidarme)|me (?:quiero|voy a) (?:morir|matar|suicidar)",
     r"mi (?:padre|papá|padrastro|madre|mamá|tío) (?:me (?:pega|golpea)|abusa de mí)",
+    r"n[ãa]o quero mais viver|non voglio più vivere|je ne veux plus vivre",
+    r"no quiero (?:vivir m[áa]s|seguir viviendo)|n[ãa]o quero viver mais|non voglio vivere più",
     r"fui (?:abusad|violad|estuprad)[ao]",
 )
 # The leading space lets the search skip from word to word.
