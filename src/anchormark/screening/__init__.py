@@ -22,9 +22,9 @@ __all__ = ["DOUBTFUL", "Screen", "Screened", "unlike_class"]
 
 _LETTERS_TO_TELL_LANGUAGE, _WORDS_TO_TRUST_THE_DETECTOR, _RARE_IF_FOREIGN = 80, 20, 0.25
 _LETTERS_PER_BLOCK, _MOST_POOL_LETTERS, _MOST_LETTERS_PER_ESSAY = 400_000, 1_200_000, 20_000
-_MARKS_TO_SET_THE_NORM, _FEWEST_IN_A_CLASS, _FAR_STRANGER = 20, 10, 3.5
+_MARKS_TO_SET_THE_NORM, _FEWEST_IN_A_CLASS = 20, 10
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
-_KEY_WORDS_PER_RATE_AND_ROOT_LENGTH, _CAUTIOUS_MEDIANS = 6, (0.0, -1.0)
+_KEY_WORDS_PER_RATE_AND_ROOT_LENGTH, _CAUTIOUS_ODDNESS = 6, -1.0
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Screen:
             length = pool["words"] / pool["essays"]
             coverage = _KEY_WORDS_PER_RATE_AND_ROOT_LENGTH * topic["usual"] * length**0.5
             kept = record["usual_known_share"], record["order_limit"], record["showy_rate"]
-            norms = Norms(*kept, coverage, topic["unity"], *_CAUTIOUS_MEDIANS)
+            norms = Norms(*kept, coverage, topic["unity"], _CAUTIOUS_ODDNESS)
             record = {**record, "norms": vars(norms)}
         return msgspec.convert(record, cls)
 
@@ -85,9 +85,7 @@ class Screen:
         wording, limits = Wording([each.text for each in found], self.language), rule()["limits"]
         shown = signs_of(Comparison(wording, self.pool), self.norms)
         rare = wording.mean(wording.tier == RARE)
-        unlike = shown["off-topic"][0] > min(
-            limits["unlike"], self.norms.strangeness + _FAR_STRANGER
-        )
+        unlike = shown["off-topic"][0] > limits["unlike"]
         for row, each in enumerate(found):
             each = replace(each, unlike=bool(unlike[row]))
             found[row] = self._checked_whole(each, wording.lengths[row], rare[row])
@@ -122,9 +120,9 @@ class Screen:
 
 
 def unlike_class(screened: Sequence[Screened]) -> Flag | None:
-    """A warning if most of a class is unlike the essays that the screen learnt from."""
+    """A warning if half of a class or more is unlike the essays that the screen learnt from."""
     unlike = [found.unlike for found in screened if found.text]
-    if len(unlike) < _FEWEST_IN_A_CLASS // 2 or 2 * sum(unlike) <= len(unlike):
+    if len(unlike) < _FEWEST_IN_A_CLASS // 2 or 2 * sum(unlike) < len(unlike):
         return None
     message = (
         f"{sum(unlike)} of these {len(unlike)} essays seem to be on another subject than those "

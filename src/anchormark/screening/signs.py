@@ -43,8 +43,6 @@ class Norms:
     showy_rate: float
     coverage: float
     unity: float
-    strangeness: float
-    """The median essay's log odds of being on another prompt."""
     oddness: float
     """The median essay's log odds of padding. It is high where the task has unconnected parts."""
 
@@ -53,15 +51,12 @@ class Norms:
         wording = comparison.wording
         low = float(np.quantile(wording.mean(comparison.order)[essays], 0.2))
         showy = wording.mean(_showy(comparison))[essays]
-        coverage = float(np.median(subject.coverage(comparison)[essays]))
-        unity = subject.unity(comparison)
         return cls(
             float(np.median(_known_share(comparison)[essays])),
             min(_OF_THE_LOW_FIFTH * low, _ORDERLY) - _FOR_A_LEARNER,
             max(float(np.minimum(showy, np.quantile(showy, 0.85)).mean()), _LEAST_SHOWY),
-            coverage,
-            unity,
-            float(np.median(off_topic(comparison, coverage, unity)[essays])),
+            float(np.median(subject.coverage(comparison)[essays])),
+            subject.unity(comparison),
             float(np.median(unrelated(comparison)[0][essays])),
         )
 
