@@ -102,3 +102,13 @@ def test_a_judgement_counts_for_the_trait_that_it_was_made_on(teacher, workspace
     assert "1 pair compared" in page.send("form:has(.rival)", better="neither").text(".headline")
     assert "0 pairs compared" in teacher.open("compare").text(".headline")
     assert [each.trait for each in workspace.assignments()[0][0].record.preferences] == ["Ideas"]
+
+
+def test_a_mark_scheme_is_set_up_and_each_essay_shows_its_points(teacher, with_essay):
+    made = "A breakfast club could open early for students who need it."
+    page = teacher.upload({"c.csv": with_essay(f"School should start later. {made}")})
+    assert "Split it" in page.set_up(points="word " * 90).text(".danger")
+    page.set_up(points=f"- {made}\n- Volcanoes erupt when magma rises")
+    first, second = (row.text() for row in review_of(teacher, "zulu").html.css(".points li"))
+    assert (first.count(made), "Made" in first, "Not found" in second) == (2, True, True)
+    assert teacher.get("setup").fields("form.stack")["points"][0].startswith(made)

@@ -8,7 +8,7 @@ from anchormark.assignment.observations import PLAIN_TRAIT
 from anchormark.essays.earlier_output import fingerprint as version
 from anchormark.essays.header_names import name_of
 from anchormark.feedback.remarks import Remarks
-from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at
+from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at, scheme_advice
 from anchormark.marks.agreement import LEAST_AGREEMENT, LEAST_TRUSTED, Agreement
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent, why
 from anchormark.outputs.html import verbatim
@@ -53,6 +53,7 @@ _TEMPLATES.globals |= {
     "most_essays": MOST_ESSAYS,
     "reasons_limits": REASONS_LIMITS,
     "remarks_of": Remarks.of,
+    "scheme_advice": scheme_advice,
     "static": STATIC,
     "welfare_limits": welfare.LIMITS,
 }

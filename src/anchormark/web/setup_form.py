@@ -1,5 +1,6 @@
 """The set-up form's fields, to and from an assignment's setup."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
 import msgspec
@@ -9,6 +10,7 @@ from anchormark.assignment.record import Record
 from anchormark.errors import AnchormarkError
 from anchormark.essays.scale import Scale, plain
 from anchormark.essays.scale_inference import infer_scale
+from anchormark.essays.scheme import points_in
 from anchormark.files.rows import quoted
 from anchormark.methods.protocol import Settings
 from anchormark.web.posted import Posted
@@ -33,6 +35,7 @@ class SetupForm:
     """Not blank if shorter essays are often the better ones."""
     rubric: str
     """If there is one, it gives the traits and their scales."""
+    points: str
 
     @classmethod
     def opened(cls, record: Record) -> "SetupForm":
@@ -57,6 +60,7 @@ class SetupForm:
             setup.preset,
             "yes" * setup.shorter_is_better,
             setup.rubric.text if setup.rubric else "",
+            "\n".join(setup.points.get("", ())),
         )
 
     @classmethod
@@ -70,6 +74,7 @@ class SetupForm:
             set_up_by(self.rubric, record) if self.rubric else self._with_traits(record.setup),
             title=self.title,
             prompt_texts={"": self.prompt_text} if self.prompt_text else {},
+            points=self._points(record.setup),
             preset=Settings(self.preset).preset,
             shorter_is_better=bool(self.concision),
             confirmed=True,
@@ -83,6 +88,11 @@ class SetupForm:
             scales={"": self._scale(), **{name: own for name, own in traits.items() if own}},
             rubric=None,
         )
+
+    def _points(self, setup: Setup) -> Mapping[str, tuple[str, ...]]:
+        if tuple(self.points.splitlines()) == setup.points.get("", ()):
+            return setup.points  # Reading them again could split a point of two sentences.
+        return {"": points_in(self.points)} if self.points else {}
 
     def _scale(self) -> Scale:
         if self.kind == "grades":

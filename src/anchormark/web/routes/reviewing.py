@@ -89,6 +89,7 @@ def _page(context: Context, form: MarkForm) -> Response:
         return context.waiting("review")
     with context.own_cache():
         explanations = assessment.explain(own.submitted.id)
+        points = assessment.points_of(own.submitted.id)
     if any(e.above or e.below or e.result.source == "model" for e in explanations.values()):
         context.assignment.show([own.submitted.id])
     results = {trait: each.result for trait, each in explanations.items()}
@@ -102,6 +103,7 @@ def _page(context: Context, form: MarkForm) -> Response:
         own=own,
         explanations=explanations,
         flags=flags,
+        points=points,
         doubtful=own.passages_count is not None or any(flag.code in DOUBTFUL for flag in flags),
         highlights=_highlights(flags),
         query=_from_list(context),
