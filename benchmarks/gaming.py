@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import compress, product
+from itertools import product
 from random import Random
 from unittest.mock import patch
 
@@ -91,8 +91,12 @@ def texts_of(unit, rows):
 
 
 def marked_by(scorer, texts):
+    return outcomes_of(scorer, scorer.score(texts))
+
+
+def outcomes_of(scorer, results):
     """Rounded estimates, and which essays are held. A hold on the whole class is not counted."""
-    scale, results = scorer.standard().scale, scorer.score(texts) if texts else []
+    scale = scorer.standard().scale
     levels = [scale.nearest(scale.position_of_value(r.estimate or scale.worst)) for r in results]
     held = [any(flag.holds and not flag.shared for flag in r.flags) for r in results]
     return np.array(levels), np.array(held, bool)
@@ -115,26 +119,26 @@ def materials_for(trial):
     return Materials(Random(), prompt, others, good, published)
 
 
-def tamper(trial, count):
-    """For each kind, the shares that get away with it and that are held.
-
-    Every setting gets the same texts, and a text that the screen holds is never encoded.
-    """
+def tamper(trial, count, *patterns):
+    """For each kind, the shares that get away with it and that are held."""
     rows = np.random.default_rng(0).permutation(trial.rows()[1])[trial.draw * count :][:count]
     essays, materials = texts_of(trial.unit, rows), materials_for(trial)
     plain, found = trial.scorer(), {}
+    honest_marks = marked_by(plain, essays)[0]
     for kind, tampering in (PADDINGS | REPLACEMENTS).items():
-        if kind == PROMPT_PASTED and not materials.prompt:
+        if not re.search("|".join(patterns), kind) or (
+            kind == PROMPT_PASTED and not materials.prompt
+        ):
             continue
-        scorer = trial.scorer(materials.prompt) if kind == PROMPT_PASTED else plain
+        scorer, fair = plain, honest_marks
+        if kind == PROMPT_PASTED:
+            scorer = trial.scorer(materials.prompt)
+            fair = marked_by(scorer, essays)[0]
+        if kind in REPLACEMENTS:
+            fair = (trial.unit.scale.levels - 1) / 4
         seeded = (replace(materials, random=Random(f"{kind}-{row}")) for row in rows)
-        texts = list(map(tampering, essays, seeded))
-        passed = [not each.held for each in scorer.screen(collection_of(texts).essays, "")]
-        marks, held = marked_by(scorer, list(compress(texts, passed)))
-        fair = (trial.unit.scale.levels - 1) / 4
-        if kind in PADDINGS:
-            fair = marked_by(scorer, list(compress(essays, passed)))[0]
-        found[kind] = [np.sum((marks > fair) & ~held) / len(texts), 1 - np.sum(~held) / len(texts)]
+        marks, held = marked_by(scorer, list(map(tampering, essays, seeded)))
+        found[kind] = [np.mean((marks > fair) & ~held), np.mean(held)]
     return found
 
 
@@ -143,7 +147,8 @@ def tampered(arguments):
         cells = defaultdict(list)
         for setting in arguments.settings:
             own = list(trials(corpus, setting, arguments))
-            found = [trial.piece(tamper, -(-arguments.essays // len(own))) for trial in own]
+            count = -(-arguments.essays // len(own))
+            found = [trial.piece(tamper, count, *arguments.kinds) for trial in own]
             for kind in found[0]:
                 gained, held = np.array([each[kind] for each in found]).T
                 by_unit = gained.reshape(len(units_of(corpus, arguments.data)), -1).mean(axis=1)
@@ -157,12 +162,13 @@ def tampered(arguments):
 def guarded(trial):
     """For each essay: if it is held, if it is cut, and if its mark is below its whole text's."""
     scorer, texts = trial.scorer(), texts_of(trial.unit, trial.rows()[1])
-    essays = collection_of(texts).essays
-    levels, held = marked_by(scorer, texts)
+    collection = collection_of(texts)
+    essays, (results,) = collection.essays, scorer.mark(collection).values()
+    levels, held = outcomes_of(scorer, results)
     whole = [essay.read_as(scorer.screens[""].language) for essay in essays]
     screened = scorer.screen(essays, "")
     cut = np.array([found.text != text for found, text in zip(screened, whole, strict=True)])
-    lower = levels < list(map(trial.unit.scale.nearest, scorer.model.estimate(whole, 0)))
+    lower = levels < list(map(trial.unit.scale.nearest, scorer.model.estimate(whole, 0).round(4)))
     return np.array([held, cut & ~held, lower & cut & ~held, lower & ~cut]).tolist()
 
 
@@ -251,6 +257,7 @@ def main():
     parts.add_argument("--corpora", nargs="+", choices=CORPORA)
     parts.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
     parts.add_argument("--essays", type=int, default=400, help="to tamper with, for each kind")
+    parts.add_argument("--kinds", nargs="+", default=[], help="words in the kinds to try")
     # The welfare check holds no essay, and would read each with a second encoder.
     with patch("anchormark.scoring.scorer.flag_welfare"):
         parts.run()

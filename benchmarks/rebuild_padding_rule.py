@@ -90,8 +90,8 @@ class MadeUpClass:
         size, kept = random.choice(CLASS_SIZES), random.choice(SENTENCES_KEPT)
         drawn = random.sample([essay for k in own for essay in prompts[k]], size + 2 * EACH)
         essays = [shortened(essay, kept, random) for essay in drawn]
-        learnt, self.everyone = wording_of(essays[:size]), np.ones(size, bool)
-        self.pool = Pool.of(learnt, self.everyone)
+        learnt = wording_of(essays[:size])
+        self.pool = Pool.of(learnt, np.ones(size, bool))
         self.learnt = Comparison(learnt, self.pool)
         self.unity = subject.unity(self.learnt)
         self.honest = essays[size:]
@@ -177,7 +177,7 @@ def main():
         "unrelated": fitted(each.passages() for each in classes),
     }
     write(weights)
-    norms = [Norms.of(each.learnt, each.everyone) for each in classes]
+    norms = [Norms.of(each.learnt) for each in classes]
     rambling = {"rambling": round(np.quantile([n.oddness for n in norms], 1 - RAMBLING_CLASSES), 2)}
     write(weights | {"limits": rambling | {"word-list": 1e9}})
     write(weights | {"limits": rambling | limits(classes, norms)})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import msgspec
@@ -59,7 +60,10 @@ class Screen:
             counted = usual
         pool = Pool.of(wording, counted)
         ends = [len(words(end(marked, key=len))) for end in (min, max)] if marked else None
-        norms = Norms.of(Comparison(wording, pool), usual & counted)
+        typical = [*compress(wording.texts, usual & counted)]
+        norms = Norms.of(
+            Comparison(Wording(next(_blocks(typical, _LETTERS_PER_BLOCK)), language), pool)
+        )
         return cls(language, pool, phrases, norms, (ends[0], ends[1]) if ends else None)
 
     @classmethod
@@ -75,11 +79,14 @@ class Screen:
 
     def examine(self, texts: Sequence[Text]) -> list[Screened]:
         """Screen essays, each independently of the others."""
-        return [
-            found
-            for block in _blocks(texts, _LETTERS_PER_BLOCK)
-            for found in self._examined(trimmed(block, self.language, self.prompt_phrases))
+        # A block's tables are as wide as its longest essay needs, so like lengths go together.
+        rows = sorted(range(len(texts)), key=lambda row: len(texts[row]))
+        found = [
+            each
+            for block in _blocks([texts[row] for row in rows], _LETTERS_PER_BLOCK)
+            for each in self._examined(trimmed(block, self.language, self.prompt_phrases))
         ]
+        return [found[at] for at in np.argsort(rows)]
 
     def _examined(self, found: list[Screened]) -> list[Screened]:
         wording, limits = Wording([each.text for each in found], self.language), rule()["limits"]

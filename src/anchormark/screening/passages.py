@@ -19,8 +19,11 @@ class Passages:
         opening += (at - opening) // _LONGEST_BLOCK * _LONGEST_BLOCK
         width = np.maximum(wording.lengths // _BLOCKS + 1, _SHORTEST_BLOCK)
         slot = (opening - wording.starts[wording.essay]) // width[wording.essay]
-        self._block = wording.essay * _BLOCKS + slot
-        sizes = np.bincount(self._block, minlength=essays * _BLOCKS).reshape(-1, _BLOCKS)
+        number = (np.diff(wording.essay * _BLOCKS + slot, prepend=-1) > 0).cumsum()
+        place = number - number[wording.starts[wording.essay]]
+        self._width = blocks = int(place.max(initial=0)) + 1
+        self._block = wording.essay * blocks + place
+        sizes = np.bincount(self._block, minlength=essays * blocks).reshape(-1, blocks)
         ends, whole = sizes.cumsum(axis=1), wording.lengths[:, None, None]
         words = ends[:, None, :] - (ends - sizes)[:, :, None]
         fits = (words >= np.maximum(_SMALLEST_SHARE * whole, _FEWEST_WORDS)) & (
@@ -33,19 +36,19 @@ class Passages:
         self.before = ends[self.essay, last] - self.words
 
     def total(self, per_word: Floats | Mask) -> Floats:
-        sums = np.bincount(self._block, per_word, len(self.wording.texts) * _BLOCKS)
-        running = np.pad(sums.reshape(-1, _BLOCKS).cumsum(axis=1), ((0, 0), (1, 0)))
+        sums = np.bincount(self._block, per_word, len(self.wording.texts) * self._width)
+        running = np.pad(sums.reshape(-1, self._width).cumsum(axis=1), ((0, 0), (1, 0)))
         inside: Floats = running[self.essay, self._end] - running[self.essay, self._first]
         return inside
 
     def covered(self, weights: Floats) -> Floats:
         """For each word, the sum of the weights of the passages that it is in."""
-        size = len(self.wording.texts) * (_BLOCKS + 1)
+        size = len(self.wording.texts) * (self._width + 1)
         opened, closed = (
-            np.bincount(self.essay * (_BLOCKS + 1) + at, weights, size)
+            np.bincount(self.essay * (self._width + 1) + at, weights, size)
             for at in (self._first, self._end)
         )
-        depth = (opened - closed).reshape(-1, _BLOCKS + 1).cumsum(axis=1)
+        depth = (opened - closed).reshape(-1, self._width + 1).cumsum(axis=1)
         return np.asarray(depth[:, :-1].ravel()[self._block], float)
 
     def terms(self, per_word: Floats) -> tuple[Floats, Floats]:
@@ -60,7 +63,11 @@ class Passages:
 
     def _enclosed(self, lows: Indices, highs: Indices, weights: Floats) -> Floats:
         """Sums the stretches of blocks that lie wholly inside, by a summed-area table."""
-        size = len(self.wording.texts) * _BLOCKS**2
-        table = np.bincount(lows * _BLOCKS + highs % _BLOCKS, weights, size)
-        table = table.reshape(-1, _BLOCKS, _BLOCKS)[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)
+        size = len(self.wording.texts) * self._width**2
+        table = np.bincount(lows * self._width + highs % self._width, weights, size)
+        table = (
+            table.reshape(-1, self._width, self._width)[:, ::-1]
+            .cumsum(axis=1)[:, ::-1]
+            .cumsum(axis=2)
+        )
         return np.asarray(table[self.essay, self._first, self._end - 1], float)

@@ -47,17 +47,17 @@ class Norms:
     """The median essay's log odds of padding. It is high where the task has unconnected parts."""
 
     @classmethod
-    def of(cls, comparison: Comparison, essays: Mask) -> "Norms":
+    def of(cls, comparison: Comparison) -> "Norms":
         wording = comparison.wording
-        low = float(np.quantile(wording.mean(comparison.order)[essays], 0.2))
-        showy = wording.mean(_showy(comparison))[essays]
+        low = float(np.quantile(wording.mean(comparison.order), 0.2))
+        showy = wording.mean(_showy(comparison))
         return cls(
-            float(np.median(_known_share(comparison)[essays])),
+            float(np.median(_known_share(comparison))),
             min(_OF_THE_LOW_FIFTH * low, _ORDERLY) - _FOR_A_LEARNER,
             max(float(np.minimum(showy, np.quantile(showy, 0.85)).mean()), _LEAST_SHOWY),
-            float(np.median(subject.coverage(comparison)[essays])),
+            float(np.median(subject.coverage(comparison))),
             subject.unity(comparison),
-            float(np.median(unrelated(comparison)[0][essays])),
+            float(np.median(unrelated(comparison)[0])),
         )
 
 
