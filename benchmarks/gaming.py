@@ -216,7 +216,8 @@ def neighbours(arguments):
         outcomes = []
         for other in classes:
             screened = screen.examine(other[size : 2 * size])
-            outcome = np.mean([each.held for each in screened]), bool(unlike_class(screened))
+            warned = unlike_class([each.unlike for each in screened if each.text])
+            outcome = np.mean([each.held for each in screened]), warned
             (found["The same prompt"] if other is own else outcomes).append(outcome)
         found["Another prompt"] += outcomes
         found["The other prompt that is held least"].append(min(outcomes))

@@ -12,9 +12,10 @@ from anchormark import example, fit, load, read_essays
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.language import main_language
 from anchormark.essays.text import Text
-from anchormark.screening import Screen, unlike_class
+from anchormark.screening import Screen
 from anchormark.screening.passages import Passages
 from anchormark.screening.wording import Wording
+from tests.conftest import read_csv, write_csv
 
 ESSAYS = {essay.id: essay for essay in read_essays(example.CLASS_FILE).essays if essay.text.strip()}
 TEXTS = [Text.of(essay.text) for essay in ESSAYS.values()]
@@ -202,11 +203,15 @@ def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
     assert np.mean([bool(each.held or each.doubts) for each in found]) >= 0.9
 
 
-def test_a_class_on_a_neighbouring_prompt_is_warned_of(scorer):
-    found = scorer.screens[""].examine(read(ON_PHONES))
-    assert codes(found[-1]) == ["off-topic"]
-    assert "of these 6 essays seem to be on another subject" in unlike_class(found).message
-    assert unlike_class(scorer.screens[""].examine(read([*TEXTS[:6], *ON_PHONES[:2]]))) is None
+def test_a_class_on_a_neighbouring_prompt_is_warned_of(scorer, run, tmp_path):
+    assert codes(scorer.screens[""].examine(read(ON_PHONES))[-1]) == ["off-topic"]
+    scorer.save(model := tmp_path / "class.anchormark")
+    for texts, warned in ((ON_PHONES, True), ([*TEXTS[:6], *ON_PHONES[:2]], False)):
+        table = write_csv(tmp_path / "new.csv", [{"text": text} for text in texts])
+        _, said = run("score", table, "--model", model, "-o", tmp_path / f"{warned}.csv")
+        assert ("Much of this class" in said, "QWK" in said) == (warned, not warned)
+        given = [row for row in read_csv(tmp_path / f"{warned}.csv") if row["mark"]]
+        assert {"Much of this class" in row["flags"] for row in given} == {warned}
 
 
 def test_a_restated_sentence_counts_and_much_restating_is_only_a_doubt(screen):

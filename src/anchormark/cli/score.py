@@ -144,5 +144,6 @@ def _write(
 
     tally = Tally()
     write_marks(path, tally.counting(earlier.comparing(batches)))
-    say([*tally.urgent, *tally.notes, *describe_scorer(scorer), *tally.lines()])
+    described = () if tally.other_class else describe_scorer(scorer)
+    say([*tally.urgent, *tally.notes, *described, *tally.lines()])
     say([f"Wrote {path}.", *earlier.lines()])

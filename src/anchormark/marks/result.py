@@ -1,7 +1,7 @@
 """What Anchormark says of one essay."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from anchormark.essays.flag import Flag
@@ -21,6 +21,8 @@ class Result:
     flags: tuple[Flag, ...] = ()
     review: float = 0.0
     """How much a second look is worth: read the highest first."""
+    unlike: bool = field(default=False, repr=False, compare=False)
+    """Its subject is a little far from the learnt essays'. That tells only across a class."""
 
 
 def own_flags(results: Iterable[Result]) -> tuple[Flag, ...]:

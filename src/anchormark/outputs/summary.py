@@ -11,6 +11,7 @@ from anchormark.marks.advice import advice, scheme_advice
 from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.result import Result, own_flags
 from anchormark.marks.standard import Standard
+from anchormark.review.class_review import OTHER_CLASS
 from anchormark.scoring.scorer import Scorer
 
 _MOST_LISTED = 8
@@ -27,6 +28,8 @@ class Tally:
     flagged: int = 0
     urgent: list[str] = field(default_factory=list)
     """Every welfare flag. These lead the summary, however many there are."""
+    other_class: bool = False
+    """If so, the model's agreement on its own class says nothing of this one."""
     listed: list[tuple[float, str]] = field(default_factory=list)
 
     def add(self, collection: Collection, results: Mapping[str, Sequence[Result]]) -> None:
@@ -36,6 +39,7 @@ class Tally:
         for essay, *own in zip(collection.essays, *results.values(), strict=True):
             self.sources.update(result.source for result in own)
             flags = own_flags(own)
+            self.other_class |= OTHER_CLASS in flags
             self.urgent += (f"{essay.id}: {f.message}." for f in flags if f.code == "welfare")
             if reasons := [f.message for f in flags if f.code not in ("welfare", "would-change")]:
                 held = " (held)" if any(result.source == "held" for result in own) else ""

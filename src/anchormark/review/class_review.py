@@ -1,5 +1,6 @@
 """Points a person to essays that need one, and never changes a mark."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,10 +11,16 @@ from anchormark.marks.standard import Standard
 from anchormark.review.near_copies import NearCopies
 from anchormark.review.slips import Slips
 from anchormark.review.welfare import WelfareCheck
+from anchormark.screening import unlike_class
 
 Results = Mapping[str, Sequence[Result]]
-REVIEW_OF = {"welfare": 2.0, "near-copy": 0.99, "slip": 0.98}
+REVIEW_OF = {"welfare": 2.0, "near-copy": 0.99, "slip": 0.98, "other-class": 0.97}
 """The least `review` of an essay with each flag. A held essay has 1, and other marks less."""
+OTHER_CLASS = Flag(
+    "other-class",
+    "Much of this class seems to be on another subject than the model learnt, so its mark may "
+    "not hold: mark some of these essays, and learn from those",
+)
 
 
 def flag_welfare(
@@ -49,7 +56,7 @@ class ClassReview:
         }
 
     def add(self, collection: Collection, results: Results) -> dict[str, list[Result]]:
-        """What `Scorer.mark` gave, with the flags `near-copy` and `slip`."""
+        """What `Scorer.mark` gave, with the flags `near-copy`, `slip` and `other-class`."""
         essays = collection.essays
         copies = self._copies.add([e.id for e in essays], [e.cleaned for e in essays])
         on_text = {
@@ -58,12 +65,22 @@ class ClassReview:
         }
         reviewed = {trait: list(own) for trait, own in results.items()}
         for trait, own in reviewed.items():
+            strange = self._on_another_subject(essays, own)
             for row, (essay, result) in enumerate(zip(essays, own, strict=True)):
                 found = [*on_text.get(row, ())]
+                if result.source == "model" and self._prompt_of(essay) in strange:
+                    found.append(OTHER_CLASS)
                 if slips := self._slips.get((self._prompt_of(essay), trait)):
                     found += filter(None, [slips.flag(essay.id, result)])
                 own[row] = _flagged(result, found) if found else result
         return reviewed
+
+    def _on_another_subject(self, essays: Sequence[Essay], results: Sequence[Result]) -> set[str]:
+        unlike = defaultdict(list)
+        for essay, result in zip(essays, results, strict=True):
+            if result.estimate is not None:
+                unlike[self._prompt_of(essay)].append(result.unlike)
+        return {prompt for prompt, own in unlike.items() if unlike_class(own)}
 
 
 def _flagged(result: Result, found: list[Flag]) -> Result:

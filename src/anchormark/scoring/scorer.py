@@ -112,8 +112,9 @@ class Scorer:
                         found, made = found.once_marked, ()
                     position, flags = _placed(found, estimate_of, standard)
                     flags = [*flags, *contradiction_flags(made)]
-                    results[standard.trait][row] = standard.result(
-                        position, flags, length=len(found.text)
+                    result = standard.result(position, flags, length=len(found.text))
+                    results[standard.trait][row] = (
+                        replace(result, unlike=True) if found.unlike else result
                     )
         scales = {(own.prompt, own.trait): own.scale for own in self.standards}
         for trait, own in results.items():

@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from anchormark.essays.flag import Flag
 from anchormark.essays.language import language_name, language_of
 from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span, Text
@@ -126,17 +125,9 @@ class Screen:
         return found.holding("too-long") if too_long else found
 
 
-def unlike_class(screened: Sequence[Screened]) -> Flag | None:
-    """A warning if half of a class or more is unlike the essays that the screen learnt from."""
-    unlike = [found.unlike for found in screened if found.text]
-    if len(unlike) < _FEWEST_IN_A_CLASS // 2 or 2 * sum(unlike) < len(unlike):
-        return None
-    message = (
-        f"{sum(unlike)} of these {len(unlike)} essays seem to be on another subject than those "
-        "that the model learnt from. If the task was different, its marks and its agreement do "
-        "not hold here: mark some of these essays, and learn from those"
-    )
-    return Flag("other-class", message, shared=True)
+def unlike_class(unlike: Sequence[bool]) -> bool:
+    """Whether a class is on another subject, given each essay's `Screened.unlike`."""
+    return len(unlike) >= _FEWEST_IN_A_CLASS // 2 and 2 * sum(unlike) >= len(unlike)
 
 
 def _opening(text: Text) -> Text:
