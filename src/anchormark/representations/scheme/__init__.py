@@ -16,7 +16,7 @@ from anchormark.representations.encoder_spec import (
     MULTILINGUAL_MEANING,
     EncoderSpec,
 )
-from anchormark.representations.scheme.entailment import ENTAILMENT, entailment
+from anchormark.representations.scheme.entailment import ENTAILMENT, Entailment, entailment_by
 from anchormark.representations.scheme.matching import Matches, by_meaning, by_wording
 from anchormark.representations.scheme.opposites import opposition
 
@@ -84,8 +84,9 @@ def read_against(texts: Sequence[Text], scheme: Scheme, device: str = "cpu") -> 
                 meaning + _SHARE_OF_WORDING * (wording - meaning)
                 for meaning, wording in zip(meanings, matches, strict=True)
             )
+        entailment = entailment_by(scheme.entailment, device) if scheme.entailment else None
         readings = on_every_core(
-            lambda essay: _reading(*essay, points, scheme, device),
+            lambda essay: _reading(*essay, points, entailment),
             zip(unread, matches, strict=True),
         )
         return iter(track(readings, "Seeking the points", len(unread)))
@@ -96,7 +97,7 @@ def read_against(texts: Sequence[Text], scheme: Scheme, device: str = "cpu") -> 
 
 
 def _reading(
-    text: Text, matches: Matches, points: list[Text], scheme: Scheme, device: str
+    text: Text, matches: Matches, points: list[Text], entailment: Entailment | None
 ) -> Reading:
     def candidate(row: int, match: float, point: Text) -> _Candidate:
         sentence = text[slice(*text.sentences[row])]
@@ -104,9 +105,9 @@ def _reading(
             return _Candidate(row, match, 0, 0)
         worded_against = opposition(sentence, point, text.language)
         # The entailment model is blind to words that change places.
-        if worded_against == 1 or not scheme.entailment:
+        if worded_against == 1 or not entailment:
             return _Candidate(row, match, 0, worded_against)
-        implies, opposes = entailment(sentence, point, scheme.entailment, device)
+        implies, opposes = entailment(sentence, point)
         doubt = worded_against if implies < _LIKELY else 0
         return _Candidate(row, match, implies, max(opposes, doubt))
 
@@ -119,13 +120,15 @@ def _reading(
     # A sentence that makes one point often seems to deny its neighbour, and does not.
     spoken_for = {each.sentence for each in best if each.makes_it}
     found = []
-    for wording, each in zip(scheme.points, best, strict=True):
+    for point, each in zip(points, best, strict=True):
         opposed = each.opposes > _SURE
         if each.match <= _WORTH_ASKING or (opposed and each.sentence in spoken_for):
-            found.append(PointFound(wording, "missed"))
+            found.append(PointFound(point.original, "missed"))
         else:
             span = text.locate(*text.sentences[each.sentence])
             status: Literal["made", "unsure"] = "made" if each.makes_it else "unsure"
-            found.append(PointFound(wording, status, span, opposed and each.match > _HALF_CREDIT))
+            found.append(
+                PointFound(point.original, status, span, opposed and each.match > _HALF_CREDIT)
+            )
     # Rounded, so that a scheme which nobody meets gives no noise to learn from.
     return Reading(tuple(found), round(sum(each.credit for each in best), 2))

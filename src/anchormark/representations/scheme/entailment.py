@@ -1,6 +1,5 @@
 """Whether a sentence implies a point or contradicts it, by a model trained on that question."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,7 +7,6 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from scipy.special import softmax
 
-from anchormark.arrays import Floats
 from anchormark.representations.encoder_files import checked_folder
 from anchormark.representations.encoder_spec import EncoderSpec
 from anchormark.representations.token_states import runtime_of
@@ -26,30 +24,29 @@ ENTAILMENT = EncoderSpec(
 _CONTRADICTS, _IMPLIES, _NEITHER = range(3)
 
 
-def entailment(sentence: str, point: str, spec: EncoderSpec, device: str) -> tuple[float, float]:
-    """The chances that it implies the point and that it contradicts it."""
-    runtime = runtime_of(spec, device)
-    claim = runtime.windows.of(point)[0].tokens
-    pairs = [_pair(part.tokens, claim) for part in runtime.windows.of(sentence)]
-    chances = _classified([states[0] for states in runtime.states(pairs)], spec)
-    most_telling = chances[chances[:, _NEITHER].argmin()]
-    return float(most_telling[_IMPLIES]), float(most_telling[_CONTRADICTS])
+class Entailment:
+    def __init__(self, spec: EncoderSpec, device: str) -> None:
+        self._runtime = runtime_of(spec, device)
+        names = ("dense.weight", "dense.bias", "out_proj.weight", "out_proj.bias")
+        with safe_open(checked_folder(spec) / "model.safetensors", "np") as file:
+            self._head = [file.get_tensor(f"classifier.{name}") for name in names]
+
+    def __call__(self, sentence: str, point: str) -> tuple[float, float]:
+        """The chances that it implies the point and that it contradicts it."""
+        claim = self._runtime.windows.of(point)[0].tokens
+        pairs = [_pair(part.tokens, claim) for part in self._runtime.windows.of(sentence)]
+        first_states = np.array([states[0] for states in self._runtime.states(pairs)])
+        dense, dense_bias, output, output_bias = self._head
+        hidden = np.tanh(first_states @ dense.T + dense_bias)
+        chances = softmax(hidden @ output.T + output_bias, axis=1)
+        most_telling = chances[chances[:, _NEITHER].argmin()]
+        return float(most_telling[_IMPLIES]), float(most_telling[_CONTRADICTS])
+
+
+entailment_by = cache(Entailment)
 
 
 def _pair(first: NDArray[np.int64], second: NDArray[np.int64]) -> Window:
     """RoBERTa opens the second text of a pair with a closing token."""
     tokens = np.concatenate([first, second[-1:], second[1:]])
     return Window(tokens, np.ones(len(tokens), bool), np.zeros((len(tokens), 2), np.int64))
-
-
-def _classified(states: Sequence[NDArray[np.float32]], spec: EncoderSpec) -> Floats:
-    dense, dense_bias, output, output_bias = _head(spec)
-    hidden = np.tanh(np.array(states) @ dense.T + dense_bias)
-    return np.asarray(softmax(hidden @ output.T + output_bias, axis=1))
-
-
-@cache
-def _head(spec: EncoderSpec) -> list[NDArray[np.float32]]:
-    names = ("dense.weight", "dense.bias", "out_proj.weight", "out_proj.bias")
-    with safe_open(checked_folder(spec) / "model.safetensors", "np") as file:
-        return [file.get_tensor(f"classifier.{name}") for name in names]
