@@ -25,6 +25,8 @@ _EXCEPTIONS = 0.02
 # The log odds needed where the marks reach an end of the scale, and where they stop well short.
 # Many markers never use the ends, so that alone must not decide.
 _NEEDED, _WELL_SHORT = (5.0, 2.4), 0.33
+_NEEDED_AT_THE_VERY_END = 8.0
+"""A few marks at that end are the remedy, though the sample stays lopsided."""
 
 
 def narrow_slice(positions: Floats, unaided: Floats, scale: Scale) -> Slice | None:
@@ -47,7 +49,8 @@ def narrow_slice(positions: Floats, unaided: Floats, scale: Scale) -> Slice | No
         "middle": (above[:1] + below[:1] - 1, unused.mean()),
     }
     excess = {
-        name: _log_odds(chances, marked) - np.interp(short, (0, _WELL_SHORT), _NEEDED)
+        name: _log_odds(chances, marked)
+        - np.interp(short, (0, _WELL_SHORT), _NEEDED, left=_NEEDED_AT_THE_VERY_END)
         for name, (chances, short) in slices.items()
     }
     likeliest = max(excess, key=excess.__getitem__)

@@ -9,7 +9,7 @@ from anchormark.arrays import Floats
 _MARKS_PER_STRAY = 6
 _MOST_STRAYS = 100
 _MOST_ALIKE = 0.6
-_BY_LUCK = 0.002
+_BY_LUCK = 0.004
 """The chance that a set of honest, normally scattered marks loses any."""
 _USUAL_SHARE_UNEXPLAINED = 0.4
 _MARKS_BEHIND_USUAL_SHARE = 4
