@@ -14,7 +14,7 @@ import numpy as np
 from anchormark.essays.segmenting import is_word
 from anchormark.essays.text import Text
 from anchormark.representations.encoder_spec import ENGLISH
-from anchormark.representations.suspect_words import SURE_ENOUGH, suspect_words
+from anchormark.representations.suspect_words import suspect_words
 from benchmarks.corpora import read_rows
 from benchmarks.results import figure, table_head, table_row
 
@@ -48,10 +48,10 @@ def words_of(texts):
     return np.array([is_word(token) for text in texts for token in text.tokens])
 
 
-def suspicion(texts, spec):
-    """Each word's probability of being an error, as users are given it."""
+def suspicion(texts, spec, least):
+    """Each word's probability of being an error, or 0 if it is no suspect."""
     found = []
-    for text, suspects in zip(texts, suspect_words(texts, spec, least=0), strict=True):
+    for text, suspects in zip(texts, suspect_words(texts, spec, least=least), strict=True):
         at = {suspect.span: suspect.probability for suspect in suspects}
         found += [at.get(text.locate(*span), 0) for span in text.token_spans]
     return np.array(found)[words_of(texts)]
@@ -68,17 +68,12 @@ def main():
     votes = np.concatenate([changes(*pair) for pair in pairs])[words_of(written)]
     print(table_head(["Words flagged", "Precision", "Recall", "In 1,000 corrected words"]))
     for preset, spec in (("standard", ENGLISH), ("fast", None)):
-        found, in_corrected = suspicion(written, spec), suspicion(corrected, spec)
-        thresholds = {"as shown": SURE_ENOUGH}
-        for recall in (0.25, 0.5) if spec else ():
-            thresholds[f"at recall {recall}"] = np.quantile(found[votes >= 3], 1 - recall)
-        for name, least in thresholds.items():
-            precision, recall = (
-                (votes[found >= least] > 0).mean(),
-                (found >= least)[votes >= 3].mean(),
-            )
-            alarms = f"{1000 * (in_corrected >= least).mean():.1f}"
-            print(table_row([f"`{preset}`, {name}", figure(precision), figure(recall), alarms]))
+        graded = suspicion(written, spec, 1e-3)[votes >= 3]
+        thresholds = {f"at recall {share}": np.quantile(graded, 1 - share) for share in (0.25, 0.5)}
+        for name, least in ({"as shown": 0} | thresholds).items():
+            flagged, alarms = (suspicion(texts, spec, least) > 0 for texts in (written, corrected))
+            shares = map(figure, [(votes[flagged] > 0).mean(), flagged[votes >= 3].mean()])
+            print(table_row([f"`{preset}`, {name}", *shares, f"{1000 * alarms.mean():.1f}"]))
 
 
 if __name__ == "__main__":

@@ -65,6 +65,21 @@ class Damage:
 
     def __call__(self, text):
         """The damaged essay, and each of its tokens' kind of error or an empty string."""
+        words = self._damaged(text)
+        written = "".join(word.space + word.text for word in words if word.text)
+        kinds = [kind for word in words if word.text for kind in word.kinds()]
+        damaged = Text.of(written)
+        return damaged, [kinds[damaged.locate(*span).start] for span in damaged.token_spans]
+
+    def tokens(self, text):
+        """The same, sooner, for a reader that needs only the tokens."""
+        for word in self._damaged(text):
+            if word.text:
+                if inserted := word.space.strip():
+                    yield inserted, word.kinds()[0]
+                yield word.text, word.kind
+
+    def _damaged(self, text):
         random, spans = self._random, text.token_spans
         words = [Word(text[a:b], " " * (text[a - 1] == " ")) for a, b in spans]
         # Each writer has faults of their own, and more or fewer of them.
@@ -77,10 +92,7 @@ class Damage:
                 elif random.random() < rate:
                     ways = random.choices(list(self._ways), habits, k=2)
                     any(way(*trio) for way in ways)
-        written = "".join(word.space + word.text for word in words if word.text)
-        kinds = [kind for word in words if word.text for kind in word.kinds()]
-        damaged = Text.of(written)
-        return damaged, [kinds[damaged.locate(*span).start] for span in damaged.token_spans]
+        return words
 
     def _one_of(self, choices):
         return self._random.choice(choices) if choices else ""

@@ -1,4 +1,4 @@
-"""The detector's network, and its training."""
+"""The detectors' networks, and their training."""
 
 import io
 
@@ -11,55 +11,74 @@ from torch import nn
 from anchormark.progress import track
 from anchormark.representations.detector import KINDS
 
-_WIDTH = 256
 _TOKENS_PER_ROW, _ROWS_PER_STEP = 128, 16
 
 
-class Network(nn.Module):
-    """Gated convolutions (Dauphin et al. 2017), so that a word is judged beside its neighbours."""
+class Gated(nn.Linear):
+    def __init__(self, inputs, width, dropout):
+        super().__init__(inputs, 2 * width)
+        self.dropout = nn.Dropout(dropout)
 
+    def forward(self, states):
+        values, width = super().forward(states), self.out_features // 2
+        return self.dropout(values[..., :width] * nn.functional.silu(values[..., width:]))
+
+
+class Standardised(nn.Module):
     def __init__(self, sample):
         super().__init__()
         self.register_buffer("centre", sample.mean(0))
         self.register_buffer("spread", sample.std(0))
-        self.narrow = nn.Linear(sample.shape[1], 2 * _WIDTH)
-        self.norms = nn.ModuleList(nn.LayerNorm(_WIDTH) for _ in range(3))
-        self.mixes = nn.ModuleList(nn.Linear(3 * _WIDTH, 2 * _WIDTH) for _ in range(2))
-        self.decide = nn.Linear(_WIDTH, 1 + len(KINDS))
-        self.dropout = nn.Dropout(0.1)
+
+    def forward(self, words):
+        return (words.float() - self.centre) / self.spread
+
+
+class Network(nn.Module):
+    """Gated convolutions (Dauphin et al. 2017), so that a word is judged beside its neighbours.
+
+    `reading` gives each word's first state. Each layer looks as far as its reach to either side.
+    """
+
+    def __init__(self, reading, width, reaches, dropout):
+        super().__init__()
+        self.reading, self.reaches = reading, reaches
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(len(reaches) + 1))
+        self.mixes = nn.ModuleList(Gated(3 * width, width, dropout) for _ in reaches)
+        self.decide = nn.Linear(width, 1 + len(KINDS))
 
     def logits(self, words):
-        states = self._gated(self.narrow((words - self.centre) / self.spread))
-        for norm, mix in zip(self.norms, self.mixes, strict=False):
-            padded = nn.functional.pad(norm(states), (0, 0, 1, 1))
-            beside = torch.cat([padded[:, :-2], padded[:, 1:-1], padded[:, 2:]], dim=-1)
-            states = states + self._gated(mix(beside))
+        states = self.reading(words)
+        for norm, mix, reach in zip(self.norms, self.mixes, self.reaches, strict=False):
+            padded = nn.functional.pad(norm(states), (0, 0, reach, reach))
+            beside = [padded[:, : -2 * reach], padded[:, reach:-reach], padded[:, 2 * reach :]]
+            states = states + mix(torch.cat(beside, dim=-1))
         return self.decide(self.norms[-1](states))
 
     def forward(self, words):
         return self.logits(words).softmax(-1)[..., 1:]
 
-    def _gated(self, values):
-        return self.dropout(values[..., :_WIDTH] * nn.functional.silu(values[..., _WIDTH:]))
+
+def on_states(sample):
+    """The network that reads an encoder's word states."""
+    reading = nn.Sequential(Standardised(sample.float()), Gated(sample.shape[1], 256, 0.1))
+    return Network(reading, 256, (1, 1), 0.1)
 
 
-def trained(words, labels):
+def trained(network, words, labels, pace):
     """`words` and `labels` run through all the essays, a row a token.
 
     One pass: more of them learn the damage better, and real errors worse.
     """
-    torch.manual_seed(0)
-    network = Network(words[:100_000].float())
-    per_step = _TOKENS_PER_ROW * _ROWS_PER_STEP
-    steps = len(words) // per_step
+    steps = len(words) // (_TOKENS_PER_ROW * _ROWS_PER_STEP)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, pace, steps, pct_start=0.05)
     order = torch.randperm(len(words) // _TOKENS_PER_ROW)
     for step in track(range(steps), "Learning", unit="step"):
         starts = order[step * _ROWS_PER_STEP :][:_ROWS_PER_STEP] * _TOKENS_PER_ROW
         tokens = starts[:, None] + torch.arange(_TOKENS_PER_ROW)
         with torch.autocast("cpu", torch.bfloat16):
-            logits = network.logits(words[tokens].float())
+            logits = network.logits(words[tokens])
         loss = _loss(logits.float().flatten(0, 1), labels[tokens].flatten(), step > steps / 3)
         optimiser.zero_grad()
         loss.backward()
@@ -75,12 +94,12 @@ def _loss(logits, labels, trust_network):
     return losses.masked_fill(own_errors, 0).mean()
 
 
-def export(network, path):
+def export(network, words, path):
     """As ONNX, with the matrices stored in half precision."""
     exported = io.BytesIO()
     torch.onnx.export(
         network,
-        torch.zeros(1, 5, len(network.centre)),
+        words[None, :9],
         exported,
         input_names=["words"],
         dynamic_axes={"words": {1: "tokens"}},
@@ -89,7 +108,7 @@ def export(network, path):
     )
     model = onnx.load_from_string(exported.getvalue())
     for weights in model.graph.initializer:
-        if len(weights.dims) == 2:
+        if len(weights.dims) == 2 and weights.data_type == onnx.TensorProto.FLOAT:
             name, half = weights.name, numpy_helper.to_array(weights).astype(np.float16)
             weights.CopyFrom(numpy_helper.from_array(half, f"{name}.half"))
             cast = helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)

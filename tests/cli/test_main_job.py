@@ -105,7 +105,7 @@ def test_an_output_may_not_be_the_input_or_unwritable(run, example, tmp_path, co
     [
         ([], {"numpy"}),
         (["demo"], {"torch", "sklearn"}),
-        (["demo", "--preset", "fast"], {"onnxruntime", "huggingface_hub"}),
+        (["demo", "--preset", "fast"], {"tokenizers", "huggingface_hub"}),
     ],
 )
 def test_a_command_loads_only_what_it_needs(arguments, unwanted):

@@ -109,7 +109,7 @@ def test_a_page_gives_the_level_reached_the_next_one_and_steps_on_the_weakest_cr
     assert [node.text() for node in shown(page).css("dd")] == [
         *("Some reasons", "Weighs both sides", "Plain sentences", "Some variety")
     ]
-    assert [(step.about, step.aim) for step in page.steps] == [
+    assert [(step.about, step.aim) for step in page.steps if step.about] == [
         *(("Style", "Some variety"), ("Ideas", "Weighs both sides"))
     ]
 

@@ -105,7 +105,7 @@ def test_halving_an_essay_is_put_down_to_its_length(fast_scorer):
     )
     before, after = ({i.aspect: i.steps for i in each.influences} for each in (whole, half))
     falls = {aspect: before.get(aspect, 0) - after.get(aspect, 0) for aspect in before | after}
-    assert max(falls, key=falls.get) == "length"
+    assert falls["length"] == pytest.approx(max(falls.values()))
     fall = whole.result.estimate - half.result.estimate
     assert sum(falls.values()) == pytest.approx(fall, abs=0.4) and fall > 0.5
 

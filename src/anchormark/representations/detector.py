@@ -28,15 +28,20 @@ def described(text: Text, read: TokenStates) -> NDArray[np.float32]:
     return np.hstack([read.pooled(text.token_spans), np.nan_to_num(np.array(facts, np.float32))])
 
 
+def shipped(name: str) -> Path:
+    """The graph of one of the package's own networks, which a model file may name."""
+    graphs = {graph.stem: graph for graph in FOLDER.glob("*.onnx")}
+    if name not in graphs:
+        raise AnchormarkError(
+            f"The model needs the error detector {name!r}, which this release does not have. "
+            "Upgrade Anchormark."
+        )
+    return graphs[name]
+
+
 class Detector:
     def __init__(self, name: str) -> None:
-        graphs = {graph.stem: graph for graph in FOLDER.glob("*.onnx")}
-        if name not in graphs:
-            raise AnchormarkError(
-                f"The model needs the error detector {name!r}, which this release does not have. "
-                "Upgrade Anchormark."
-            )
-        self._session = open_session(graphs[name])
+        self._session = open_session(shipped(name))
 
     def probabilities(self, text: Text, read: TokenStates) -> NDArray[np.float32]:
         """A row for each of `Text.tokens`, and a column for each of `KINDS`."""

@@ -10,6 +10,7 @@ from queue import Empty, Queue
 from typing import TypeVar
 
 import huggingface_hub as hub
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 Item = TypeVar("Item")
@@ -56,7 +57,7 @@ def download(repository: str, revision: str, path: Path, size: int = 0) -> None:
 
 def _chunks(url: str, start: int, patience: float) -> Iterator[tuple[int, bytes]]:
     """The file from `start`, or from its beginning if the server cannot resume, with offsets."""
-    headers = hub.utils.build_hf_headers() | {"Accept-Encoding": "identity"}
+    headers = build_hf_headers() | {"Accept-Encoding": "identity"}
     if start:
         headers["Range"] = f"bytes={start}-"
     with hub.get_session().stream("GET", url, headers=headers, timeout=patience) as response:

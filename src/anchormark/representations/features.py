@@ -1,6 +1,6 @@
 """Essays as surface measurements, n-grams and encoder vectors, following a recorded recipe."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from anchormark.arrays import Floats
-from anchormark.essays.text import Reading, Text, read_once
-from anchormark.representations.encoder import encode
+from anchormark.essays.text import Text, read_once
+from anchormark.representations.encoder import Encoded, encode
 from anchormark.representations.encoder_spec import EncoderSpec
 from anchormark.representations.ngrams import BITS, letter_trigrams, ngram_presence
 from anchormark.representations.scheme import Scheme, read_against
+from anchormark.representations.small_reader import Skimmed, skim
 from anchormark.representations.surface import surface_features
-from anchormark.representations.tokenised import Tokenised
+from anchormark.representations.tokenised import Tokenised, in_batches
 
-_ESSAYS_PER_BATCH = 1000
 _USUAL_RATE, _USUAL_TOKENS = 0.01, 10
 
 
@@ -29,6 +29,8 @@ class Recipe:
     encoder: EncoderSpec | None
     trigrams: bool = False
     scheme: Scheme | None = None
+    reader: str = ""
+    """The small reader, which stands in for an encoder or for one's missing detector."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,15 @@ class Features:
 def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Features:
     """Each part of an essay is worked out once, however often it is asked for."""
     surface = read_once(
-        texts, (recipe.language, recipe.surface), _in_batches(partial(_measured, recipe))
+        texts, (recipe.language, recipe.surface), in_batches(partial(_measured, recipe))
     )
     vectors, errors = np.empty((len(texts), 0), np.float16), np.empty((len(texts), 0))
-    if recipe.encoder:
-        encoded = encode(texts, recipe.encoder, device)
-        vectors = np.array([essay.vector for essay in encoded])
-        if recipe.encoder.detector:
-            errors = np.array([_log_rates(essay.errors) for essay in encoded])
+    encoded: Sequence[Encoded] = encode(texts, recipe.encoder, device) if recipe.encoder else ()
+    skimmed: Sequence[Skimmed] = skim(texts, recipe.reader) if recipe.reader else ()
+    if read := encoded or skimmed:
+        vectors = np.array([essay.vector for essay in read])
+    if (read := skimmed or encoded) and read[0].errors.shape[1]:
+        errors = np.array([_log_rates(essay.errors) for essay in read])
     trigrams = csr_array((len(texts), 0), dtype=np.float32)
     if recipe.trigrams:
         trigrams = _sparse(texts, letter_trigrams)
@@ -89,18 +92,8 @@ def _sparse(texts: Sequence[Text], count: Callable[[Tokenised], csr_array]) -> c
         counted = count(batch)
         return ((counted.data[a:b], counted.indices[a:b]) for a, b in pairwise(counted.indptr))
 
-    values, buckets = zip(*read_once(texts, count, _in_batches(rows)), strict=True)
+    values, buckets = zip(*read_once(texts, count, in_batches(rows)), strict=True)
     starts = np.cumsum([0, *map(len, buckets)], dtype=np.int32)
     return csr_array(
         (np.concatenate(values), np.concatenate(buckets), starts), shape=(len(texts), 2**BITS)
     )
-
-
-def _in_batches(
-    read: Callable[[Tokenised], Iterable[Reading]],
-) -> Callable[[list[Text]], Iterator[Reading]]:
-    def read_all(texts: list[Text]) -> Iterator[Reading]:
-        for start in range(0, len(texts), _ESSAYS_PER_BATCH):
-            yield from read(Tokenised.of(texts[start : start + _ESSAYS_PER_BATCH]))
-
-    return read_all

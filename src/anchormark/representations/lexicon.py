@@ -48,12 +48,12 @@ class Lexicon:
         return self._commonest_nearby(word) - zipf >= 3
 
     def may_be_a_term(self, word: str) -> bool:
-        """Such as tRNA, or a rare word that others write and that is near no common one."""
+        """Such as tRNA; or, if it is near no common word, a name or a word that others write."""
         if word[1:2].isupper() and not word.isupper():
             return True
-        word = self._fold(word, self.language)
-        written = word in self._zipf or word.removesuffix("s") in self._zipf
-        return written and not self._commonest_nearby(word)
+        folded = self._fold(word, self.language)
+        written = folded in self._zipf or folded.removesuffix("s") in self._zipf
+        return (written or word.istitle()) and not self._commonest_nearby(folded)
 
     def _is_known(self, word: str) -> bool:
         return self._zipf.get(word, 0) >= 2

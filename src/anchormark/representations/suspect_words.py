@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +12,10 @@ from anchormark.representations.detector import KINDS
 from anchormark.representations.encoder import encode
 from anchormark.representations.encoder_spec import EncoderSpec
 from anchormark.representations.lexicon import lexicon
+from anchormark.representations.small_reader import skim, small_reader_for
 
-SURE_ENOUGH = 0.8
-"""Chosen on JFLEG's dev part, to flag under 10 words in 1,000 of corrected sentences."""
+# Chosen on JFLEG's dev part, to flag well under 10 words in 1,000 of corrected sentences.
+_DETECTOR_IS_SURE, _SMALL_READER_IS_SURE = 0.8, 0.9
 _SLIP_PROBABILITY = 0.95
 
 
@@ -27,14 +29,20 @@ class Suspect:
 
 
 def suspect_words(
-    texts: Sequence[Text], spec: EncoderSpec | None, device: str = "cpu", least: float = SURE_ENOUGH
+    texts: Sequence[Text], spec: EncoderSpec | None, device: str = "cpu", least: float = 0
 ) -> list[list[Suspect]]:
-    """In the order of the text. Without a detector, the lexicon's surest misspellings alone."""
+    """Of essays in one language, by the encoder's detector, a small reader or else the lexicon.
+
+    Only words that are sure enough to show are given, unless `least` sets another probability.
+    """
     if spec and spec.detector:
-        encoded = zip(texts, encode(texts, spec, device), strict=True)
-        found = [_detected(text, essay.errors, least) for text, essay in encoded]
+        errors = [essay.errors for essay in encode(texts, spec, device)]
+        found = map(_detected, texts, errors, repeat(least or _DETECTOR_IS_SURE))
+    elif texts and (reader := small_reader_for(texts[0].language)):
+        errors = [essay.errors for essay in skim(texts, reader)]
+        found = map(_detected, texts, errors, repeat(least or _SMALL_READER_IS_SURE))
     else:
-        found = list(map(_slips, texts))
+        found = map(_slips, texts)
     return [
         [Suspect(text.locate(*text.token_spans[token]), p, kind) for token, p, kind in own]
         for text, own in zip(texts, found, strict=True)
@@ -47,9 +55,14 @@ def _detected(
     totals = errors.sum(axis=1, dtype=np.float64).clip(max=1)
     for token in np.flatnonzero(totals >= least).tolist():
         kind = KINDS[errors[token].argmax()]
-        # The detector has met few subjects, and takes another's terms for misspellings.
-        if kind != "spelling" or not lexicon(text.language).may_be_a_term(text.tokens[token]):
+        if kind != "spelling" or not _is_name_or_term(text, token):
             yield token, float(totals[token]), kind
+
+
+def _is_name_or_term(text: Text, token: int) -> bool:
+    """The networks have met few subjects, and can take another's words for misspellings."""
+    word, within_sentence = text.tokens[token], token > 0 and text.tokens[token - 1] not in '.!?"'
+    return (word.istitle() and within_sentence) or lexicon(text.language).may_be_a_term(word)
 
 
 def _slips(text: Text) -> Iterator[tuple[int, float, str]]:

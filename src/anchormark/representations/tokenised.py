@@ -1,7 +1,7 @@
 """A batch of essays as flat token arrays, so that each distinct token is examined only once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import Any
@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.text import Text
+from anchormark.essays.text import Reading, Text
+
+_ESSAYS_PER_BATCH = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,3 +34,13 @@ class Tokenised:
     def each(self, describe: Callable[[str], Any], dtype: type = bool) -> NDArray[Any]:
         """`describe` for every token."""
         return np.array(list(map(describe, self.vocabulary)), dtype).take(self.token, axis=0)
+
+
+def in_batches(
+    read: Callable[[Tokenised], Iterable[Reading]],
+) -> Callable[[list[Text]], Iterator[Reading]]:
+    def read_all(texts: list[Text]) -> Iterator[Reading]:
+        for start in range(0, len(texts), _ESSAYS_PER_BATCH):
+            yield from read(Tokenised.of(texts[start : start + _ESSAYS_PER_BATCH]))
+
+    return read_all

@@ -15,6 +15,7 @@ from anchormark.representations.encoder_files import spec_of
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
 from anchormark.representations.scheme import Scheme
+from anchormark.representations.small_reader import small_reader_for
 
 
 @dataclass(frozen=True)
@@ -69,12 +70,13 @@ def _recipe(traits: Sequence[Task], settings: Settings) -> Recipe:
         encoder = spec_of(settings.encoder)
     # Most languages inflect more than English, and many marks can learn from the parts of words.
     trigrams = language != "en" and marks > FEW_MARKS
-    return Recipe(language, tuple(prior_coefficients()), encoder, trigrams)
+    reader = "" if encoder and encoder.detector else small_reader_for(language)
+    return Recipe(language, tuple(prior_coefficients()), encoder, trigrams, reader=reader)
 
 
 def _related_score(related: Task, recipe: Recipe, settings: Settings) -> RelatedScore:
     if related.language != recipe.language:  # Only the surface measurements carry over.
-        recipe = replace(recipe, language=related.language, encoder=None)
+        recipe = replace(recipe, language=related.language, encoder=None, reader="")
     rows = related.marked[:MOST_RELATED_MARKS]
     features = represent([related.texts[row] for row in rows], recipe, settings.device)
     return RelatedScore.learn(features, related.positions[rows])
