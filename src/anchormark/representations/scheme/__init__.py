@@ -22,8 +22,8 @@ from anchormark.representations.scheme.opposites import opposition
 
 _SHARE_OF_WORDING = 0.3
 _HALF_CREDIT, _STEEPNESS = 0.68, 12
-_WORTH_ASKING, _PLAIN_MATCH = 0.58, 0.82
-"""Below the first a point is not found. Above the second, it is made unless it is opposed."""
+_FAR, _WORTH_ASKING, _PLAIN_MATCH = 0.46, 0.58, 0.82
+"""Below the first a point is not found. Above the last, it is made unless it is opposed."""
 _SENTENCES_ASKED = 2
 _LIKELY, _SURE = 0.75, 0.92
 
@@ -122,7 +122,7 @@ def _reading(
     found = []
     for point, each in zip(points, best, strict=True):
         opposed = each.opposes > _SURE
-        if each.match <= _WORTH_ASKING or (opposed and each.sentence in spoken_for):
+        if each.match <= _FAR or (opposed and each.sentence in spoken_for):
             found.append(PointFound(point.original, "missed"))
         else:
             span = text.locate(*text.sentences[each.sentence])
