@@ -187,3 +187,14 @@ def test_from_a_rubric_s_file_to_the_printed_pages(page, example):
     check(page, "The page for essay")
     expect(page.locator(".score")).to_have_text(["Total 7 out of 9", "Grade B"])
     expect(page.locator(".writing .commented")).to_have_text(["作文", "<b>these words"])
+
+
+def test_she_rules_on_a_point_in_the_preview(teacher, workspace):
+    point = "volcanoes erupt molten basalt"
+    teacher.open_example(points=point)
+    teacher.open("feedback").send("#group-1 form", text="Read about lava.")
+    id = next(name[:-5] for name, page in pages(teacher).items() if "Read about lava." in page)
+    preview = teacher.open(f"feedback/{number_of(workspace, id)}")
+    assert point in preview.text(".to-add") and not preview.text(".made")
+    preview = preview.send(".rulings form", status="made")
+    assert point in preview.text(".made") and "Read about lava." not in preview.text()

@@ -8,9 +8,11 @@ from anchormark.assignment.assessment import Assessment
 from anchormark.essays.collection import Essay
 from anchormark.essays.header_names import label, name_of
 from anchormark.essays.scale import Scale
+from anchormark.essays.scheme import PointFound
 from anchormark.essays.text import Span, Text
 from anchormark.feedback.margins import paragraphs_of
-from anchormark.feedback.page import Origin, Page, Point, Reached, Score
+from anchormark.feedback.page import Origin, Page, Reached, Score
+from anchormark.feedback.points import Point
 from anchormark.feedback.remarks import Remarks
 from anchormark.feedback.underlines import (
     suspects_in,
@@ -31,6 +33,7 @@ UNSEEN = "until a person has seen the welfare flag"
 class ClassFeedback:
     assessment: Assessment
     _suspects: dict[str, list[Suspect]] = field(default_factory=dict, repr=False)
+    _found: dict[str, Sequence[PointFound]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def essays(self) -> dict[str, Essay]:
@@ -52,7 +55,19 @@ class ClassFeedback:
         return set(filter(self.withheld, self.essays))
 
     def points(self, id: str) -> list[Point]:
-        return []
+        if id not in self._found:
+            self._found[id] = self.assessment.points_of(id)
+        if not (found := self._found[id]):
+            return []
+        original, ruled, share = (
+            self.essays[id].original,
+            self.remarks.essays[id].points,
+            self._share(id),
+        )
+        return [
+            Point.of(each, original, share, ruled.get(each.point), self.remarks.points)
+            for each in found
+        ]
 
     def page(self, id: str) -> Page | None:
         return None if self.withheld(id) else self._page(id)
@@ -89,6 +104,7 @@ class ClassFeedback:
             setup.title,
             setup.rubric.text if setup.rubric else "",
             *setup.prompt_texts.values(),
+            *(point for points in setup.points.values() for point in points),
         ]
         for prompt, essays in unread.items():
             known = vocabulary_of(hers, scorer.screens[prompt].language)
@@ -122,7 +138,7 @@ class ClassFeedback:
             original, notes = self.essays[id].original, self.remarks.essays[id].notes
             lines = [self.assessment.record.essays[id].comment]
             lines += [each.comment for each in self.reached(id)]
-            lines += [point.comment for point in self.points(id)]
+            lines += [point.comment for point in self.points(id)] if self.remarks.points else []
             lines += [f"“{original[slice(*note.span)]}”: {note.text}" for note in notes]
             if text := "\n".join(filter(None, lines)):
                 said[id] = text
@@ -132,7 +148,7 @@ class ClassFeedback:
         record, text = self.assessment.record, self.text(id)
         rubric, total = record.setup.rubric, self.assessment.total_of(id)
         traits, notes = self.reached(id), self.remarks.essays[id].notes
-        underlines = self.underlines(id)
+        underlines, points = self.underlines(id), self.points(id)
         score = traits[0].score if len(traits) == 1 else None
         if rubric and total and total.mark is not None:
             score = Score(total.mark, rubric.most)
@@ -148,8 +164,8 @@ class ClassFeedback:
             origin=self._origin(id),
             comment=record.essays[id].comment,
             traits=tuple(traits),
-            made=(),
-            to_add=(),
+            made=tuple(point for point in points if point.status == "made"),
+            to_add=tuple(point for point in points if point.status == "missed"),
             paragraphs=paragraphs_of(text, notes, underlines),
             notes=tuple(notes),
             underlines=underlines,
@@ -159,6 +175,15 @@ class ClassFeedback:
         prompt = self.essays[id].prompt
         standard = self.assessment.standards(prompt)[trait]
         return standard.scale if standard else self.assessment.record.scale(trait, prompt)
+
+    def _share(self, id: str) -> float | None:
+        """How far up its scale the mark is, if there is just one and the scale's ends are known."""
+        (trait, result), *others = self.assessment.results_of(id).items()
+        scale = self._scale(id, trait)
+        if others or not scale or scale.inferred:
+            return None
+        position = scale.position(result.mark, between_steps=True)
+        return None if position is None else position / (scale.levels - 1)
 
     def _origin(self, id: str) -> Origin:
         markings = self.assessment.record.essays[id].markings.values()

@@ -42,7 +42,7 @@ class Glance:
         return cls(
             {each.name: _levels(feedback, each) for each in criteria},
             _grades(feedback),
-            [],
+            _missed(feedback),
             _errors(feedback),
         )
 
@@ -72,6 +72,24 @@ def _grades(feedback: ClassFeedback) -> list[Group]:
             ids.setdefault(grade, []).append(id)
     details = {grade.name: f"From {grade.least:g}" for grade in rubric.grades}
     return [Group(name, details.get(name, ""), tuple(own)) for name, own in ids.items()]
+
+
+def _missed(feedback: ClassFeedback) -> list[Group]:
+    by_point: dict[str, defaultdict[str, list[str]]] = {}
+    for id, essay in feedback.essays.items():
+        for point in feedback.points(id) if essay.text.strip() else ():
+            by_point.setdefault(point.text, defaultdict(list))[point.status].append(id)
+    return _largest_first(
+        [
+            Group(
+                point,
+                f"made in {len(ids['made']):,}, unsure in {len(ids['unsure']):,}",
+                tuple(ids["missed"]),
+                feedback.remarks.points.get(point, ""),
+            )
+            for point, ids in by_point.items()
+        ]
+    )
 
 
 def _errors(feedback: ClassFeedback) -> list[Group]:

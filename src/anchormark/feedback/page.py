@@ -8,6 +8,7 @@ from anchormark.essays.rubric import Criterion, Level
 from anchormark.essays.scale import Mark, Scale, plain
 from anchormark.essays.text import Span
 from anchormark.feedback.margins import Note, Paragraph
+from anchormark.feedback.points import Point
 
 MOST_STEPS = 3
 Origin = Literal["given", "checked", "partly", "unchecked"]
@@ -52,18 +53,6 @@ class Reached:
         return cls(
             criterion.name, score, level, next(iter(higher), None), comment, room, criterion.weight
         )
-
-
-@dataclass(frozen=True)
-class Point:
-    text: str
-    status: Literal["made", "missed", "unsure"]
-    span: Span | None = None
-    quote: str = ""
-    """The student's own sentence, which stands at `span` in the original."""
-    comment: str = ""
-    ruled: bool = False
-    """The teacher said so."""
 
 
 @dataclass(frozen=True)

@@ -141,7 +141,8 @@ def _fill(context: Context, original: Path, folder: Path, marks: Assessment) -> 
         parse_grade_map(answers.grade_map) if answers.grade_map else None,
         answers.id_column or None,
     )
-    comments = ClassFeedback(marks).comments()
+    with context.own_cache():
+        comments = ClassFeedback(marks).comments()
     return fill_gradebook(
         gradebook, marks.collection, results, answers.replacing, answers.pairs, comments
     )
