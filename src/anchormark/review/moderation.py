@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.stats import rankdata
 
 from anchormark.arrays import Floats
 from anchormark.methods.protocol import Markers, Rating
@@ -43,7 +42,10 @@ def moderated(
         if not others and 0 < abs(adjustment.get(rating.marker, 0)) < _STEPS_TO_MOVE_ALL_ALIKE:
             alone[rating.marker].append(row)
     for rows in alone.values():
-        ranks = rankdata([estimates[row] - positions[row] for row in rows])
-        for row, within_the_step in zip(rows, (ranks - 0.5) / len(rows) - 0.5, strict=True):
+        leads = np.array([estimates[row] - positions[row] for row in rows])
+        # Mid-ranks, without the half second that scipy.stats takes to import.
+        ordered = np.sort(leads)
+        ranks = (ordered.searchsorted(leads, "left") + ordered.searchsorted(leads, "right")) / 2
+        for row, within_the_step in zip(rows, ranks / len(rows) - 0.5, strict=True):
             positions[row] += float(within_the_step)
     return positions
