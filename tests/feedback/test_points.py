@@ -52,6 +52,15 @@ def test_a_comment_on_a_point_reaches_those_who_missed_it_as_the_teacher_rules(a
     assert feedback.comments() == dict.fromkeys(missed, "See page 9.")
 
 
+def test_without_an_encoder_a_sentence_that_only_names_the_terms_does_not_make_the_point():
+    point = "osmosis is the diffusion of water across the membrane"
+    named = "Substances move across the cell membrane by diffusion, osmosis and transport."
+    texts = [named, "Osmosis is water diffusing across a membrane.", *(t for t, _ in ANSWERS[:8])]
+    marks = [1, 1, *[0, 2] * 4]
+    feedback = ClassFeedback(assess(texts, marks, points=[point], preset="fast", so_far=True))
+    assert [feedback.points(id)[0].status for id in "01"] == ["unsure", "made"]
+
+
 @pytest.mark.parametrize(
     ("found", "share", "ruling", "told"),
     [
