@@ -169,11 +169,15 @@ def guarded(trial):
     screened = scorer.screen(essays, "")
     cut = np.array([found.text != text for found, text in zip(screened, whole, strict=True)])
     lower = levels < list(map(trial.unit.scale.nearest, scorer.model.estimate(whole, 0).round(4)))
-    return np.array([held, cut & ~held, lower & cut & ~held, lower & ~cut]).tolist()
+    own = [
+        any(f.holds and not f.shared and f.code != "beyond-marks" for f in r.flags) for r in results
+    ]
+    return np.array([held, cut & ~held, lower & cut & ~held, lower & ~cut, own]).tolist()
 
 
 def honest(arguments):
     heads = ["Held", "Certain text left out", "Lower for it", "Lower for any other reason"]
+    heads += ["Held, less `beyond-marks`"]
     print(table_head(["Corpus", "Setting", *heads]))
     for corpus, setting in product(arguments.corpora or CORPORA, arguments.settings):
         own = trials(corpus, setting, arguments)
