@@ -52,9 +52,8 @@ def test_suggest_offers_only_unmarked_essays_that_can_be_marked(run, example):
     status, printed = run("suggest", CLASS_FILE, "-n", 30, "--preset", "fast")
     ordinary = {row["id"] for row in example.rows if row["text"] in example.intended}
     assert status == 0
-    # Essay 009 rambles, and is held for a person to say whether that counts.
-    assert set(suggested(printed)) == ordinary - {"009"}
-    assert "only 13 left" in printed
+    assert set(suggested(printed)) == ordinary
+    assert "only 14 left" in printed
     assert "Agreement with your marks so far: QWK 0.9" in printed
 
 

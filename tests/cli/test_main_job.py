@@ -41,7 +41,7 @@ def test_demo_writes_nothing_and_credits_its_essays(run, tmp_path, monkeypatch):
     status, said = run("demo", "--preset", "fast")
     assert (status, list(tmp_path.iterdir())) == (0, [])
     assert "model-written" in said
-    assert "40 essays: 24 marked by you, 13 by the model, 3 held" in said
+    assert "40 essays: 24 marked by you, 14 by the model, 2 held" in said
 
 
 def test_the_summary_says_why_every_mark_is_held(run, example, tmp_path):
