@@ -18,6 +18,7 @@ from anchormark.methods.referee.fitting import fit_prompt
 from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
+from anchormark.representations.small_reader import small_reader_for
 from anchormark.review.sampling import spread_sample
 from benchmarks.corpora import CORPORA
 from benchmarks.results import figure, table_head, table_row
@@ -37,7 +38,8 @@ def parser_for(description):
 
 def represented(texts, preset):
     encoder = encoder_for("en") if preset == "standard" else None
-    return represent(texts, Recipe("en", tuple(prior_coefficients()), encoder))
+    reader = "" if encoder else small_reader_for("en")
+    return represent(texts, Recipe("en", tuple(prior_coefficients()), encoder, reader=reader))
 
 
 def task_with(marked, texts, positions, levels, judgements=()):

@@ -41,8 +41,9 @@ def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> lis
 
     def entry(text: Text, read: list[TokenStates]) -> Vectors:
         [states] = read
-        errors = detector(spec.detector).probabilities(text, states) if spec.detector else []
-        parts = (errors, states.mean, states.pooled(text.sentences))
+        parts = [states.mean, states.pooled(text.sentences)]
+        if spec.detector:
+            parts.insert(0, detector(spec.detector).probabilities(text, states))
         return np.concatenate(parts, axis=None, dtype=np.float16)
 
     def unpacked(text: Text, values: Vectors) -> Encoded:

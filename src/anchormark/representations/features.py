@@ -79,7 +79,8 @@ def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Fea
 def _log_rates(probabilities: NDArray[np.float16]) -> Floats:
     """Drawn towards a usual rate, as a few words prove little."""
     expected = probabilities.sum(axis=0, dtype=np.float64) + _USUAL_RATE * _USUAL_TOKENS
-    return np.log(np.append(expected.sum(), expected) / (len(probabilities) + _USUAL_TOKENS))
+    rates: Floats = np.append(expected.sum(), expected) / (len(probabilities) + _USUAL_TOKENS)
+    return np.log(rates)
 
 
 def _measured(recipe: Recipe, batch: Tokenised) -> Floats:
