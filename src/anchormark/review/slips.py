@@ -19,13 +19,11 @@ class Slips:
         self._anchors = {anchor.id: anchor for anchor in standard.anchors}
         # An inferred scale holds the whole class instead.
         self._larger = frozenset(() if scale.inferred else standard.on_a_larger_scale)
-        misses = np.abs(
-            [
-                a.position - self._inside(a.held_out)
-                for a in standard.anchors
-                if a.held_out is not None and not a.stray
-            ]
-        )
+        misses = [
+            self._miss(a.position, a.held_out)
+            for a in standard.anchors
+            if a.held_out is not None and not a.stray
+        ]
         self._too_far = np.inf
         if len(misses) >= _FEWEST_CHECKED:
             # The largest misses are capped, or a slip would widen the limit enough to hide itself.
@@ -53,7 +51,7 @@ class Slips:
                 return Flag("slip", message)
         if given is None or expected is None:
             return None
-        if abs(given - self._inside(expected)) < self._too_far and not (stray or lone):
+        if self._miss(given, expected) < self._too_far and not (stray or lone):
             return None
         return Flag(
             "slip",
@@ -61,5 +59,7 @@ class Slips:
             f"that it is the mark you meant{'. The model has not learnt from it' * stray}",
         )
 
-    def _inside(self, position: float) -> float:
-        return min(max(position, 0), self._scale.levels - 1)
+    def _miss(self, given: float, expected: float) -> float:
+        """An estimate past every mark given says only that the essay is at that end."""
+        least, most = self._span
+        return abs(given - min(max(expected, min(least, given)), max(most, given)))
