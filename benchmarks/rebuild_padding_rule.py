@@ -37,7 +37,7 @@ HONEST_OVER_THE_LIMIT = {
     "word-list": 0.0005,
     "word-order": 0.001,
     "jumbled": 0.0005,
-    "off-topic": 0.0065,
+    "off-topic": 0.004,
     "unlike": 0.04,
     "unrelated": 0.025,
     "rare-words": 0.0015,

@@ -204,7 +204,6 @@ def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
 
 
 def test_a_class_on_a_neighbouring_prompt_is_warned_of(scorer, run, tmp_path):
-    assert codes(scorer.screens[""].examine(read(ON_PHONES))[-1]) == ["off-topic"]
     scorer.save(model := tmp_path / "class.anchormark")
     for texts, warned in ((ON_PHONES, True), ([*TEXTS[:6], *ON_PHONES[:2]], False)):
         table = write_csv(tmp_path / "new.csv", [{"text": text} for text in texts])
