@@ -52,6 +52,11 @@ def test_each_point_is_made_by_its_own_sentence_or_not_found(scorer):
     assert [each.status for each in scorer.points_found([""])[0]] == ["missed"] * 3
 
 
+def test_a_sentence_is_not_credited_with_the_words_of_the_one_before(scorer):
+    answer = "Chlorophyll is green. A black roof absorbs light energy."
+    assert scorer.points_found([answer])[0][1].status != "made"
+
+
 def test_a_wrong_fact_or_a_denial_makes_no_point(scorer):
     right, wrong, denial = scorer.score(f"{own} {WAFFLE[0]}" for own in (RIGHT, WRONG, DENIAL))
     assert right.mark == 2

@@ -53,10 +53,8 @@ def by_wording(texts: Sequence[Text], points: Sequence[Text]) -> Iterator[Matche
 
 
 def _recall(sentences: list[Vectors], points: list[Vectors], weights: list[Vectors]) -> Matches:
-    """A word that is only in the sentence before counts for half, as "It" may stand for it."""
     sought = np.concatenate(points).T
     own = np.array([(each @ sought).max(axis=0, initial=0) for each in sentences])
-    own[1:] = (own[1:] + np.maximum(own[1:], own[:-1])) / 2
     shares = np.concatenate([each / each.sum() for each in weights])
     starts = np.cumsum([0, *map(len, points[:-1])])
     return np.add.reduceat(own * shares, starts, axis=1).astype(np.float32)
