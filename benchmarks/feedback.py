@@ -90,7 +90,7 @@ def totals(data, split):
 
 def pages(data, split):
     _, rows, rubric = next(corpora(data, split))
-    assessment = assessed(rows[:530], rubric, 50)
+    assessment = assessed(rows[:545], rubric, 50)
     print(f"{sum(total.mark is not None for total in assessment.totals)} essays have a total.")
     with TemporaryDirectory() as folder:
         wall, processor = time.perf_counter(), time.process_time()
