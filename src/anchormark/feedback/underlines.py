@@ -18,7 +18,12 @@ def suspects_in(scorer: Scorer, essays: Sequence[Essay], prompt: str) -> list[li
     texts = [found.text for found in scorer.screen(essays, prompt)]
     task = next(at for at, each in enumerate(scorer.standards) if each.prompt == prompt)
     found = iter(scorer.model.suspects([text for text in texts if text], task))
-    return [next(found) if text else [] for text in texts]
+    return [[s for s in next(found) if _can_be_judged(text, s)] if text else [] for text in texts]
+
+
+def _can_be_judged(text: Text, suspect: Suspect) -> bool:
+    """To a reader of English, any word in another script looks like an error."""
+    return text.language != "en" or any(map(str.isascii, text.original[slice(*suspect.span)]))
 
 
 def vocabulary_of(texts: Iterable[str], language: str) -> set[str]:
