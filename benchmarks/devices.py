@@ -52,7 +52,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for unit in asap(arguments.data):
             same, gap, rate = compared(unit, arguments.device, arguments.essays, Path(folder))
-            cells = [unit.name, unit.scale.levels, f"{same:.0%}", figure(gap), f"{rate:,.0f}"]
+            cells = [unit.name, unit.scale.levels, f"{same:.0%}", figure(gap), f"{rate:,.1f}"]
             print(table_row(cells), flush=True)
 
 
