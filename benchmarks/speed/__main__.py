@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import Path
 
 import anchormark
-from benchmarks.results import remembered, table_head, table_row
+from benchmarks.results import SUFFIX, remembered, table_head, table_row
 from benchmarks.speed import features, jobs, pages
 from benchmarks.speed.workbench import Workbench
 
 JOBS = {
     part.__name__: part
     for part in (
-        *(jobs.small, jobs.setfit, jobs.throughput, jobs.many_marks, jobs.huge_fit),
-        *(jobs.streaming, jobs.service, jobs.bert),
+        *(jobs.small, jobs.scheme, jobs.throughput, jobs.bert, jobs.setfit, jobs.many_marks),
+        *(jobs.streaming, jobs.service, jobs.huge_fit),
     )
 }
 TABLES = {"features": features, "pages": pages}
@@ -52,7 +52,7 @@ def report(results):
 
 
 def main():
-    parts = [*TABLES, *JOBS]
+    parts = [*JOBS, *TABLES]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
@@ -70,8 +70,8 @@ def main():
         for name in parts:
             path, wanted = arguments.runs / f"{name}.json", name in (arguments.parts or parts)
             if wanted and arguments.again:
-                path.unlink(missing_ok=True)
-            if wanted or path.exists():
+                path.with_suffix(SUFFIX).unlink(missing_ok=True)
+            if wanted or path.with_suffix(SUFFIX).exists():
                 results[name] = remembered(path, partial(measured, name, bench))
     report(results)
     if "OMP_NUM_THREADS" in os.environ:

@@ -3,15 +3,17 @@
 import json
 import time
 from dataclasses import asdict, replace
+from functools import partial
 from importlib.util import find_spec
 
 import anchormark
 from anchormark.representations import cache
+from benchmarks.corpora import asap_sas
 from benchmarks.speed.service_load import CLIENTS, load_test
 from benchmarks.speed.workbench import SCALE, Timing
 
-COMPARED = 2000
-"""How many essays `standard` and the peers all read."""
+COMPARED, BY_PEERS = 2000, 300
+"""How many essays `standard` reads, and how many of the same the slower peers do."""
 
 
 def row(job, timing, note="", essays=None, peer=None):
@@ -35,12 +37,33 @@ def _peer(bench, name, table):
     raise SystemExit(f'The peer {name} needs: pip install ".[peers]"')
 
 
+def _peer_rate(bench, name, job, peer):
+    """Without its start-up, which would weigh more on its few essays than ours does on many."""
+    timing = _peer(bench, name, bench.table(BY_PEERS, 50))
+    start = bench.python("-m", "benchmarks.speed.peers", name)
+    seconds, cpu = timing.seconds - start.seconds, timing.cpu_seconds - start.cpu_seconds
+    timing = replace(timing, seconds=seconds, cpu_seconds=cpu)
+    return row(f"{job}, {BY_PEERS} essays, less its start-up", timing, "", BY_PEERS, peer)
+
+
 def small(bench):
     yield row("`import anchormark`", _quickest(lambda: bench.python("-c", "import anchormark")))
     yield row("`anchormark --help`", _quickest(lambda: bench.anchormark("--help")))
     for prompt, kind in (("3", "short"), ("8", "long")):
         timing = bench.score(bench.table(30, 10, prompt), *SCALE)
         yield row(f"A class of 30 {kind} essays, 10 marked", timing)
+
+
+def scheme(bench):
+    unit = next(unit for unit in asap_sas(bench.data) if unit.name == "6")
+    marks = [*map(unit.scale.mark, unit.positions()[:30:3])]
+    rows = ([text, "" if n % 3 else marks[n // 3]] for n, text in enumerate(unit.texts[:30]))
+    table = bench.written("answers", ["text", "mark"], rows)
+    given = ("--points", bench.data / "asap_sas/points/6.txt", "--scale", unit.scale)
+    for preset in ("standard", "fast"):
+        options = (*given, "--preset", preset, "--feedback", bench.folder / "pages")
+        timing = _quickest(partial(bench.score, table, *options), 2)  # The first may download.
+        yield row(f"30 short answers and a mark scheme, to pages of feedback, `{preset}`", timing)
 
 
 def setfit(bench):
@@ -54,21 +77,18 @@ def setfit(bench):
 
 def throughput(bench):
     table = bench.table(COMPARED, 50)
-    minilm = _peer(bench, "minilm", table)
     yield row("`standard`, 2,000 essays, 50 marked", bench.score(table, *SCALE), essays=COMPARED)
     fast = bench.score(bench.table(10_000, 50), *SCALE, "--preset", "fast")
     yield row("`fast`, 10,000 essays, 50 marked", fast, essays=10_000)
-    yield row("sentence-transformers' MiniLM, the same 2,000", minilm, "", COMPARED, "MiniLM")
+    yield _peer_rate(bench, "minilm", "MiniLM", "MiniLM")
 
 
 def bert(bench):
     import torch
 
-    table = bench.table(COMPARED, 50)
-    yield row("BERT-base, fp32, the same 2,000", _peer(bench, "bert", table), "", COMPARED, "BERT")
+    yield _peer_rate(bench, "bert", "BERT-base, fp32", "BERT")
     if torch.cpu._is_avx512_bf16_supported():
-        timing = _peer(bench, "bert-bf16", table)
-        yield row("BERT-base, bf16, the same 2,000", timing, "", COMPARED, "BERT in bf16")
+        yield _peer_rate(bench, "bert-bf16", "BERT-base, bf16", "BERT in bf16")
 
 
 _FIT_ONCE_LOADED = """

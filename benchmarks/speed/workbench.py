@@ -97,6 +97,7 @@ class Workbench:
 
     def score(self, table, *options, environment=None):
         output = self.folder / "out.csv"
+        output.unlink(missing_ok=True)  # Or the run would read it, to say what has changed.
         return self.anchormark("score", table, "-o", output, *options, environment=environment)
 
     def prepare_encoders(self):
