@@ -34,4 +34,7 @@ python -m anchormark score src/anchormark/example/class.csv -o "$work/standard.x
 python -m anchormark shortcut --folder "$work"
 [ $# -gt 0 ] || set -- tests/{files,essays,outputs,storage} tests/cli/test_{main_job,formats*}.py \
   tests/web/test_{setting_up,marking,gradebooks,nothing_lost}.py
-python -m pytest -q -p no:cacheprovider "$@"
+# Left out: file modes, which Windows lacks; links, which Wine lacks; and a test that starts the
+# server four times, which takes Wine many minutes.
+python -m pytest -q -p no:cacheprovider "$@" \
+  -k 'not test_it_is_private and not may_not_be_the_input and not killing_the_server'
