@@ -157,6 +157,8 @@ def test_data_frame_columns_with_gaps_work_like_lists(example, fast_scorer):
         ({"preset": "quick"}, "standard or fast"),
         ({"options": {"depth": 3}}, "no option 'depth'"),
         ({"scale": {"essay 2": "1:6"}}, "no prompt or mark column called 'essay 2'"),
+        ({"prompt_text": {"mark": "Why?"}}, "no prompt called 'mark'"),
+        ({"points": {"mark": ["Sleep helps"]}}, "no prompt called 'mark'"),
         ({"ids": ["a"] * 40}, "40 essays have the id 'a'"),
     ],
 )

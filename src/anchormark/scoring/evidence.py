@@ -73,7 +73,12 @@ def _check_names(
         *traits,
         *(f"{prompt}/{trait}" for prompt in prompts for trait in traits),
     }
-    for name in sorted({*choices.scales, *choices.prompt_texts, *choices.points} - known):
+    for name in sorted({*choices.prompt_texts, *choices.points} - {"", *prompts}):
+        raise AnchormarkError(
+            f"{collection.name} has no prompt called '{name}'. A question or a mark scheme is for "
+            "all of a prompt's traits: give it with a prompt's name, or with none."
+        )
+    for name in sorted(choices.scales.keys() - known):
         raise AnchormarkError(
             f"{collection.name} has no prompt or mark column called '{name}'. Choose from "
             f"{', '.join(filter(None, [*prompts, *traits]))}."
