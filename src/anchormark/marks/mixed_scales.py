@@ -4,6 +4,7 @@ One group's marks are then a multiple of what like essays got in the other. Two 
 tried: a run of ids, as when two classes' lists were joined, and all the marks above a wide gap.
 """
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -34,11 +35,13 @@ def on_a_larger_scale(ids: Sequence[str], values: Floats, unaided: Floats) -> li
     wide_gaps &= np.diff(values[rows][ordered]) >= _WIDE_STEPS
     # In a list sorted by mark, every run differs from the rest.
     interleaved = _overlap(logs) & _overlap(-logs)
+    # Among many marks, a few odd ones lie side by side by chance.
+    fewest = max(_FEWEST_IN_GROUP, math.isqrt(len(rows)) - 1)
     best, larger = _LEAST_T, rows[:0]
     for order, allowed in ((np.arange(len(rows)), interleaved), (ordered, wide_gaps)):
         rises, t = _rise_after_each(logs[order], unaided[rows][order])
         t = np.where(allowed & (np.abs(rises) >= np.log(_LEAST_RATIO)), np.abs(t), 0)
-        t[: _FEWEST_IN_GROUP - 1] = t[1 - _FEWEST_IN_GROUP :] = 0
+        t[: fewest - 1] = t[1 - fewest :] = 0
         if t[at := int(t.argmax())] > best:
             best, larger = t[at], rows[order[at + 1 :] if rises[at] > 0 else order[: at + 1]]
     return sorted((ids[row] for row in larger), key=_in_order)
