@@ -39,7 +39,7 @@ HONEST_OVER_THE_LIMIT = {
     "jumbled": 0.0005,
     "off-topic": 0.004,
     "unlike": 0.04,
-    "unrelated": 0.025,
+    "unrelated": 0.0235,
     "rare-words": 0.0015,
 }
 MARGINS = {"word-list": 3, "word-order": 3.5, "jumbled": 3}

@@ -22,7 +22,6 @@ _LIST_POINTS = np.array([[1.0, -0.25, -1.5], [0.1, -1.5, -1.5]])
 """For a rare, a middling and a glue word; and for each if it is usual in the class."""
 _TIMES_SHOWIER, _LEAST_SHOWY = 4, 0.003
 _OF_THE_LOW_FIFTH, _ORDERLY, _FOR_A_LEARNER = 0.45, 0.07, 0.06
-_A_CLASS, _SURER_WITH_MANY = 30, 0.25
 _SHORT_ANSWER, _A_FEW_TERMS, _LEAST_CHANCE = 70, 6, 0.1
 
 
@@ -73,8 +72,6 @@ def signs_of(comparison: Comparison, norms: Norms) -> dict[str, Sign]:
     oddness, padding = unrelated(comparison)
     # Honest essays look odder in a class with no one subject, or whose task has unconnected parts.
     oddness -= 1 - norms.unity + max(norms.oddness - limits["rambling"], 0)
-    # Many essays show padding more plainly, so fewer honest ones need be doubted to catch it.
-    oddness -= _SURER_WITH_MANY * np.log(max(comparison.pool.essays / _A_CLASS, 1))
     # A short answer may rightly be nothing but a few technical terms, some of them misspelt.
     if comparison.pool.words < _SHORT_ANSWER * comparison.pool.essays:
         unknown *= wording.lengths > _A_FEW_TERMS
