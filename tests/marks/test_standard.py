@@ -163,7 +163,8 @@ def test_percentages_among_marks_out_of_20_are_found_in_any_order():
     assert on_a_larger_scale(ids, marks, unaided) == []
     order = np.argsort(marks)
     assert on_a_larger_scale(ids, marks[order], unaided[order]) == []
-    assert on_a_larger_scale(ids, np.concatenate([[2, 1, 2], marks[3:]]), unaided) == []
+    three_poor = np.where(np.isin(range(25), [1, 9, 15]), 2, marks + 10)
+    assert on_a_larger_scale(ids, three_poor, unaided) == []
     marks[larger] *= 5
     # The weakest percentage could be a mark out of 20.
     assert on_a_larger_scale(ids, marks, unaided) == [ids[r] for r in larger if marks[r] > 25]
