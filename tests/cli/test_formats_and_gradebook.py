@@ -55,11 +55,11 @@ def test_download_gets_the_tables_marks_and_fills_the_gradebook(tmp_path, moodle
     from_table = score(tmp_path, tmp_path / "class.jsonl", *QUICK)
     results = score(tmp_path, *moodle, *QUICK, "--gradebook", tmp_path / "book.csv")
     by_id = {row["id"]: row for row in results}
-    for row in from_table:
-        assert [by_id[row["id"]][key] for key in ("mark", "estimate")] == [
-            row["mark"],
-            row["estimate"],
-        ]
+    assert all(by_id[row["id"]]["mark"] == row["mark"] for row in from_table)
+    # One essay has a title, which is part of the heading when it stands under a name.
+    moved = [row["id"] for row in from_table if by_id[row["id"]]["estimate"] != row["estimate"]]
+    assert moved == ["114"]
+    assert "title page or heading" in by_id["114"]["flags"]
     assert "model" in {row["source"] for row in results}
     assert (by_id["99"]["source"], "unsupported" in by_id["99"]["flags"]) == ("held", True)
     grades = {r["Identifier"].split()[1]: r["Grade"] for r in rows_of(tmp_path / "book-filled.csv")}

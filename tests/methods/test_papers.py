@@ -108,8 +108,9 @@ def test_unusable_evidence_and_options_are_refused(name):
         with pytest.raises(AnchormarkError, match=f"{size} .* a whole number"):
             fit(name, [task(8)], options={size: bad})
     for device in ("tpu", "cuda:99"):
-        with pytest.raises(AnchormarkError, match="device"):
+        with pytest.raises(AnchormarkError, match=r"device|CPU") as refusal:
             fit(name, [task(8)], device=device)
+    assert (refusal.value.setting, refusal.value.value) == ("device", "cpu")
 
 
 @pytest.mark.parametrize("name", NETWORKS)

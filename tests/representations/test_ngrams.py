@@ -38,7 +38,7 @@ def test_a_model_with_trigrams_gives_one_result_saved_alone_or_in_a_batch(tmp_pa
     marks = random.integers(1, 5, 230)
     texts = [" ".join(random.choice(words, 12 * mark)) + "." for mark in marks]
     scorer = anchormark.fit(texts[:220], marks[:220], preset="fast")
-    assert scorer.model.panels[0].recipe.trigrams
+    assert scorer.model.recipes[0].trigrams
     scorer.save(tmp_path / "model")
     loaded = anchormark.load(tmp_path / "model")
     assert [loaded.score([text])[0] for text in texts[215:]] == scorer.score(texts[215:])

@@ -21,6 +21,8 @@ def test_a_file_of_format_1_still_gives_its_results(example, name):
     assert scorer.traits == list(pinned["traits"])
     # The encoder's rounding differs a little from one kind of CPU to another.
     tolerance, may_differ = (0.08, 0.1) if name in WITH_AN_ENCODER else (1e-4, 0)
+    if name == "refnet":  # The release's own estimates move by 0.13 from ONNX Runtime 1.32 to 1.28.
+        tolerance = 0.2
     for trait, then in pinned["traits"].items():
         results = scorer.score(pinned["texts"] or example.texts, trait=trait)
         # The screen may change, so the essays that it flagged then are not pinned.
