@@ -12,7 +12,7 @@ from anchormark import example, fit, load, read_essays
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.language import main_language
 from anchormark.essays.text import Text
-from anchormark.screening import Screen
+from anchormark.screening import Screen, signs
 from anchormark.screening.passages import Passages
 from anchormark.screening.wording import Wording
 from tests.conftest import read_csv, write_csv
@@ -201,6 +201,20 @@ def test_a_paragraph_that_much_of_the_class_pastes_is_still_unrelated(marked):
         assert after.mark is None or round(after.estimate) <= round(before.estimate)
     found = Screen.learn(read([*TEXTS, *pasted]), Text.of(""), TEXTS[:marked]).examine(read(pasted))
     assert np.mean([bool(each.held or each.doubts) for each in found]) >= 0.9
+
+
+def test_an_essay_is_never_unrelated_to_the_whole_of_itself(screen, monkeypatch):
+    """As when a learner's essay hangs together so loosely that every passage looks foreign."""
+    weighed = signs._weighed
+    monkeypatch.setattr(
+        signs,
+        "_weighed",
+        lambda terms, code: (
+            weighed(terms, code) * (code != "unrelated") + 20 * (code == "unrelated")
+        ),
+    )
+    found = screen.examine(read([HONEST, *TEXTS[:8]]))
+    assert all(each.without_doubts and "padded" not in codes(each) for each in found)
 
 
 def test_a_class_on_a_neighbouring_prompt_is_warned_of(scorer, run, tmp_path):

@@ -99,8 +99,11 @@ def unrelated(comparison: Comparison) -> Sign:
     count, total = (np.bincount(passages.essay, each, essays) for each in (None, odds))
     mean = total / np.maximum(count, 1) + 1e-9
     # The surer the padding, the wider the reading of it, so that none is left to count.
-    least = np.maximum(1 / (2 + mean), _LEAST_CHANCE)[comparison.wording.essay]
-    return np.log(mean), passages.covered(odds / total[passages.essay]) > least
+    least = np.maximum(1 / (2 + mean), _LEAST_CHANCE)
+    # A passage is unrelated only to the rest of its essay, so the surest part of that stays.
+    chance, surest = passages.covered(odds / total[passages.essay]), np.ones(essays)
+    np.minimum.at(surest, comparison.wording.essay, chance)
+    return np.log(mean), chance > np.maximum(least, surest + 1e-9)[comparison.wording.essay]
 
 
 def _weighed(terms: subject.Terms, code: str) -> Floats:
