@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.corpora import asap
 from benchmarks.speed.workbench import served
 
-HEADERS = ["step", "times", "median ms", "slowest ms", "server's share, median ms"]
+HEADERS = ["Step", "Times", "Median ms", "Slowest ms", "Server's share, median ms"]
 ESSAYS = 500
 MARKS = 25
 VISITS = 3
