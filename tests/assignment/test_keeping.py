@@ -48,7 +48,8 @@ def by(source, rows):
 
 
 def differing(first, second):
-    return {id for id in first if first[id]["mark"] != second[id]["mark"]}
+    """Among the marks that were given out. A held essay had none, and its hold may be lifted."""
+    return {id for id in first if first[id]["mark"] not in ("", second[id]["mark"])}
 
 
 def corrected(runs):
