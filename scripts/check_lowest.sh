@@ -14,5 +14,6 @@ uv pip freeze -q >"$environment/lowest.txt"
 uv pip install -q -c "$environment/lowest.txt" . axe-playwright-python choix httpx2 hypothesis \
   mammoth matplotlib onnx openpyxl pandas playwright psutil pytest schemathesis
 [ $# -gt 0 ] || set -- --ignore-glob='*/test_refnet.py' --ignore-glob='*/test_cnn.py' \
-  --ignore-glob='*/test_papers.py' -k 'not ray and not torch and not refnet and not cnn'
+  --ignore-glob='*/test_papers.py' --ignore=tests/representations \
+  -k 'not ray and not torch and not refnet and not cnn'
 pytest "$@"
