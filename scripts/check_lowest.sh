@@ -15,5 +15,5 @@ uv pip install -q -c "$environment/lowest.txt" . axe-playwright-python choix htt
   mammoth matplotlib onnx openpyxl pandas playwright psutil pytest schemathesis
 [ $# -gt 0 ] || set -- --ignore-glob='*/test_refnet.py' --ignore-glob='*/test_cnn.py' \
   --ignore-glob='*/test_papers.py' --ignore=tests/representations \
-  -k 'not ray and not torch and not refnet and not cnn'
+  -k 'not ray and not cluster and not killed_worker and not torch and not refnet and not cnn'
 pytest "$@"
