@@ -4,7 +4,6 @@ Learning takes a moment, so each function also takes the record as it is `now`, 
 or two ahead of the assessment.
 """
 
-import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.observations import Allocation
 from anchormark.assignment.record import Record
 from anchormark.essays.flag import Flag
+from anchormark.essays.shuffling import shuffle_key
 from anchormark.marks.result import Result, own_flags
 from anchormark.review.pairing import next_pair
 from anchormark.review.sampling import spread_sample
@@ -66,7 +66,7 @@ def to_mark(
 def to_mark_in_common(now: Record, marker: str) -> list[str]:
     """The essays for everyone that a named marker has yet to mark."""
     done = (id for id in now.common if any(marker == name for name, _ in now.essays[id].markings))
-    return sorted(now.common.difference(done), key=_digest) if marker else []
+    return sorted(now.common.difference(done), key=shuffle_key) if marker else []
 
 
 def shared_out(assessment: Assessment, markers: Sequence[str]) -> list[Allocation]:
@@ -103,7 +103,9 @@ def to_review(assessment: Assessment, now: Record) -> list[Item]:
         if flags or by_model or own.skipped:
             holds = any(flag.holds for flag in flags)
             items.append(Item(id, flags, own.skipped, review + holds / 2))
-    return sorted(items, key=lambda item: (not item.needs_person, -item.review, _digest(item.id)))
+    return sorted(
+        items, key=lambda item: (not item.needs_person, -item.review, shuffle_key(item.id))
+    )
 
 
 def best_first(assessment: Assessment) -> list[str]:
@@ -128,12 +130,8 @@ def _ranked(assessment: Assessment, now: Record, prompt: str = "", trait: str = 
     learnt = assessment.scorer.traits
     results = assessment.proposed[trait if trait in learnt else learnt[0]]
     placed = [
-        (result.estimate, _digest(essay.id), essay.id)
+        (result.estimate, shuffle_key(essay.id), essay.id)
         for essay, result in zip(assessment.collection.essays, results, strict=True)
         if essay.prompt == prompt and essay.id in now.essays and has_a_place(result)
     ]
     return [id for *_, id in sorted(placed)]
-
-
-def _digest(id: str) -> bytes:
-    return hashlib.sha256(id.encode(errors="replace")).digest()

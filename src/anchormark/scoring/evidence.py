@@ -1,6 +1,5 @@
 """Checks the marks in a collection, and arranges them as the tasks that methods learn."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +11,7 @@ from anchormark.essays.collection import Collection, Essay
 from anchormark.essays.language import main_language
 from anchormark.essays.scale import Scale, tidy_mark
 from anchormark.essays.scale_inference import infer_scale
+from anchormark.essays.shuffling import shuffle_key
 from anchormark.essays.text import Text
 from anchormark.methods.protocol import Rating, Task
 from anchormark.scoring.choices import Choices, chosen_for
@@ -103,12 +103,11 @@ def _on_prompt(
     )
     has_mark = marks.max(axis=1) >= 0
     needed = has_mark | [essay.id in judged for essay in essays]
-    language = main_language(sorted((e.text for e in essays if not e.problem), key=_digest))
+    language = main_language(sorted((e.text for e in essays if not e.problem), key=shuffle_key))
     texts = [Text.of("") if essay.problem else essay.read_as(language) for essay in essays]
 
-    # A hash of the text gives an order that looks random and owes nothing to the file's.
     def shuffled(row: int) -> tuple[bytes, list[float], str]:
-        return _digest(texts[row]), marks[row].tolist(), essays[row].id
+        return shuffle_key(texts[row]), marks[row].tolist(), essays[row].id
 
     rows = np.array(sorted((row for row, text in enumerate(texts) if text), key=shuffled), int)
     if not len(rows):
@@ -174,10 +173,6 @@ def _means(ratings: list[Rating], essays: int) -> Floats:
     counts = np.bincount(rows, minlength=essays)
     means: Floats = np.bincount(rows, positions, essays) / np.where(counts, counts, np.nan)
     return means
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode(errors="replace")).digest()
 
 
 def _scale(essays: list[Essay], trait: str, choices: Choices) -> Scale:

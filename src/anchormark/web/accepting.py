@@ -1,12 +1,14 @@
 """Accepting the model's marks all at once."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.observations import Marking, Observation
 from anchormark.assignment.record import Record
+from anchormark.assignment.stored import StoredAssignment
 from anchormark.assignment.worklist import to_review
+from anchormark.errors import AnchormarkError
 
 
 def acceptable(assessment: Assessment, now: Record, marker: str = "") -> list[Marking]:
@@ -23,3 +25,16 @@ def acceptable(assessment: Assessment, now: Record, marker: str = "") -> list[Ma
 def fingerprint(markings: Iterable[Observation]) -> str:
     """Shows whether the marks that would be accepted are still those that her page had."""
     return hashlib.sha256(ascii(sorted(map(repr, markings))).encode()).hexdigest()
+
+
+def add_as_shown(
+    assignment: StoredAssignment, marks: Sequence[Observation], shown: str, verb: str
+) -> None:
+    """Add them all, unless they no longer have the fingerprint of those that her page showed."""
+    if fingerprint(marks) != shown:
+        raise AnchormarkError(
+            f"Some marks have changed since that page was made, so none was {verb}. Go back and "
+            "reload it to see them."
+        )
+    if marks:
+        assignment.add(*marks)

@@ -1,6 +1,5 @@
 """An assignment's record at one moment, as pages need it: with a number in place of each name."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +7,7 @@ from anchormark.assignment.essay_record import EssayRecord
 from anchormark.assignment.observations import Setup, Upload
 from anchormark.assignment.record import Record
 from anchormark.essays.scale import Scale
+from anchormark.essays.shuffling import shuffle_key
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class State:
         """By id. Shuffled, as a class list's order gives names. Later essays change no number."""
         numbers: dict[str, int] = {}
         for upload in self.record.observed(Upload):
-            for id in sorted((essay.id for essay in upload.essays), key=_shuffled):
+            for id in sorted((essay.id for essay in upload.essays), key=shuffle_key):
                 numbers.setdefault(id, len(numbers) + 1)
         return numbers
 
@@ -45,7 +45,3 @@ class State:
             for trait, scale in self.scales.items()
             if trait in marks
         }
-
-
-def _shuffled(id: str) -> bytes:
-    return hashlib.sha256(id.encode(errors="replace")).digest()

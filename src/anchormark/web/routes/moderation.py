@@ -7,10 +7,9 @@ from starlette.responses import Response
 from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.checks import check_marker
 from anchormark.assignment.observations import Allocation, Moderated
-from anchormark.errors import AnchormarkError
 from anchormark.outputs.html import write_text
 from anchormark.outputs.moderation_report import moderation_context, moderation_report
-from anchormark.web.accepting import fingerprint
+from anchormark.web.accepting import add_as_shown
 from anchormark.web.context import OnceSetUp
 from anchormark.web.downloads import download, scratch
 from anchormark.web.posted import Form
@@ -45,13 +44,7 @@ def set_for_everyone(context: OnceSetUp, posted: Form) -> Response:
 @router.post("/moderation/apply")
 def apply(context: OnceSetUp, posted: Form) -> Response:
     moves = _moves(context.assignment.follower.final())
-    if fingerprint(moves) != posted.text("marks"):
-        raise AnchormarkError(
-            "Some marks have changed since that page was made, so none was moderated. Go back and "
-            "reload it to see them."
-        )
-    if moves:
-        context.assignment.add(*moves)
+    add_as_shown(context.assignment, moves, posted.text("marks"), "moderated")
     return context.go_to("moderation")
 
 

@@ -7,10 +7,9 @@ from starlette.responses import Response
 
 from anchormark.assignment.assessment import Assessment, Change
 from anchormark.assignment.observations import GivenOut
-from anchormark.errors import AnchormarkError
 from anchormark.essays.scale import Scale
 from anchormark.outputs.plots import Chart, mark_bars
-from anchormark.web.accepting import acceptable, fingerprint
+from anchormark.web.accepting import acceptable, add_as_shown
 from anchormark.web.context import Context, OnceSetUp
 from anchormark.web.posted import Form
 
@@ -49,13 +48,7 @@ def accept_all(context: OnceSetUp, posted: Form) -> Response:
     assessment = context.assignment.follower.final()
     with context.assignment.lock:
         markings = acceptable(assessment, context.state.record, context.assignment.marker)
-        if fingerprint(markings) != posted.text("marks"):
-            raise AnchormarkError(
-                "Some marks have changed since that page was made, so none was accepted. Go back "
-                "and reload it to see them."
-            )
-        if markings:
-            context.assignment.add(*markings)
+        add_as_shown(context.assignment, markings, posted.text("marks"), "accepted")
     return context.go_to("review")
 
 
