@@ -115,6 +115,16 @@ def test_tiny_tables_in_code_pages(tmp_path, encoding, words):
     assert triples(path) == [("1", words, "3")]
 
 
+def test_letters_that_rest_on_a_guessed_code_page_are_shown(tmp_path):
+    """In Windows-1250 this name has the very bytes that Kamiñski has in Windows-1252."""
+    text = f"id,text,mark\nKamiński,{'School should start later. ' * 200},3\n"
+    note = read_table(saved(tmp_path, text, encoding="cp1250")).notes[0]
+    assert all(part in note for part in ("Windows-1252", "'Kamiñski'", "UTF-8"))
+    for encoding, name in [("utf-8", "Kamiński"), ("utf-16", "Kamiński"), ("cp1252", "O’Hara")]:
+        path = saved(tmp_path, text.replace("Kamiński", name), encoding=encoding)
+        assert read_table(path).notes == ()
+
+
 @pytest.mark.parametrize("cell", ["- Well put", "=1+1", "'=1", "'Tis so", "-3", "Zoë"])
 def test_what_is_written_for_excel_reads_back_the_same(tmp_path, cell):
     write_delimited(path := tmp_path / "out.csv", [HEADERS, [cell] * 3])

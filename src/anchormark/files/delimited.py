@@ -38,18 +38,18 @@ class Record(NamedTuple):
     dialect: Dialect
 
 
-def grid(path: Path, expected: Collection[str]) -> Iterator[Row]:
-    for number, record in enumerate(read_records(path, expected), 1):
+def grid(path: Path, expected: Collection[str], encoding: str) -> Iterator[Row]:
+    for number, record in enumerate(read_records(path, expected, encoding), 1):
         line = record.lines[0]
         is_stated = number == 1 and _STATED_SEPARATOR.fullmatch(line)
         if line.strip(" \r\n") and not is_stated and not CODE_FENCE.fullmatch(line):
             yield Row(number, [unguarded(c) if c[:1] == "'" else c for c in record.cells])
 
 
-def read_records(path: Path, expected: Collection[str]) -> Iterator[Record]:
+def read_records(path: Path, expected: Collection[str], encoding: str) -> Iterator[Record]:
     """Every record of a file, blank ones too, so that their lines add up to the whole file."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
-    lines = read_lines(path)
+    lines = read_lines(path, encoding)
     first = list(islice(lines, ROWS_SEARCHED_FOR_HEADER))
     return _records(path.name, chain(first, lines), _dialect(first, expected))
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from anchormark.errors import AnchormarkError
@@ -9,7 +10,7 @@ from anchormark.files import delimited, limits, zips
 from anchormark.files.columnar import read_frame, read_parquet
 from anchormark.files.json_tables import read_json
 from anchormark.files.rows import Table, table_of_grid
-from anchormark.files.text import unreadable
+from anchormark.files.text import encoding_of, guessed_letters, unreadable
 
 DELIMITED = (".csv", ".tsv", ".tab", ".txt", "")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -45,7 +46,9 @@ def _read_file(path: Path, expected: Collection[str], sheet: str | None) -> Tabl
     if not path.is_file():
         raise AnchormarkError(f"{path} is not an ordinary file. Save the table as a file first.")
     if is_delimited(path):
-        return table_of_grid(path.name, delimited.grid(path, expected), expected)
+        encoding = encoding_of(path)
+        table = table_of_grid(path.name, delimited.grid(path, expected, encoding), expected)
+        return replace(table, notes=(*guessed_letters(path, encoding), *table.notes))
     if suffix in JSON:
         return read_json(path)
     if suffix == ".parquet":

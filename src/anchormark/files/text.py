@@ -1,5 +1,6 @@
 """Bytes as text, in whatever encoding they were saved."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import chardet
 
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
+from anchormark.files.rows import listed
 
 _STILL_SAVED_IN = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -15,6 +17,7 @@ _STILL_SAVED_IN = (
 )
 # A name or two fits several code pages equally well, and the commonest should then win.
 _ODDS = {"Windows-1252": 1.1, "MacRoman": 0.9}
+_LETTERS_SHOWN = 30
 
 
 def _encoding(name: str, data: bytes, examined: int) -> str:
@@ -45,20 +48,39 @@ def decode(name: str, data: bytes) -> str:
         raise _undecodable(name, error) from error
 
 
-def encoding_of(path: Path) -> str:
-    """Judged from the first megabyte that is not all ASCII, since ASCII fits any encoding."""
+def _sample(path: Path) -> bytes:
+    """From the first megabyte that is not all ASCII, since ASCII fits any encoding."""
     with path.open("rb") as file:
         block = file.read(limits.MEGABYTE)
         while (following := file.read(limits.MEGABYTE)) and block.isascii():
             block = following
-    return _encoding(path.name, block + following, 2 * limits.MEGABYTE - 1)
+    return block + following
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def encoding_of(path: Path) -> str:
+    return _encoding(path.name, _sample(path), 2 * limits.MEGABYTE - 1)
+
+
+def guessed_letters(path: Path, encoding: str) -> list[str]:
+    """A note with a word for each such letter: Kamiński in one code page is Kamiñski in another."""
+    if encoding.casefold().startswith(("utf", "ascii")):
+        return []
+    words = re.findall(r"[^\W\d_]+", _sample(path).decode(encoding, "ignore"))
+    examples = {letter: word for word in words[::-1] for letter in word if not letter.isascii()}
+    if not examples:
+        return []
+    shown = listed(sorted({word[:_LETTERS_SHOWN] for word in examples.values()}), most=6)
+    return [
+        f"{path.name} is not in UTF-8, so its letters had to be guessed. It was read as "
+        f"{encoding}, giving {shown}. If that is wrong, save it as CSV UTF-8 or .xlsx."
+    ]
+
+
+def read_lines(path: Path, encoding: str = "") -> Iterator[str]:
     """Lines with their own endings, in flat memory."""
     name, most = path.name, limits.ROW_CHARACTERS
     try:
-        with path.open(encoding=encoding_of(path), newline="") as file:
+        with path.open(encoding=encoding or encoding_of(path), newline="") as file:
             while line := file.readline(most + 1):
                 limits.check_count(name, len(line), most, "characters in one line")
                 yield line

@@ -23,8 +23,8 @@ _CANVAS_IDENTITY = (
 def write_moodle(source: Path, output: Path, roster: Roster, changes: Changes) -> None:
     """Every other character stays: Moodle would take a missing comment for an erased one."""
     rows = {row.number: row.cells for row in roster.students}
-    lines = []
-    for number, record in enumerate(read_records(source, KNOWN), 1):
+    lines, encoding = [], encoding_of(source)
+    for number, record in enumerate(read_records(source, KNOWN, encoding), 1):
         if number not in changes:
             lines += record.lines
         elif all(
@@ -37,7 +37,7 @@ def write_moodle(source: Path, output: Path, roster: Roster, changes: Changes) -
             )
     with replacing(output) as draft:
         # Only a comment, which is HTML, can have a letter that the encoding lacks.
-        draft.write_text("".join(lines), encoding_of(source), "xmlcharrefreplace", newline="")
+        draft.write_text("".join(lines), encoding, "xmlcharrefreplace", newline="")
 
 
 def write_canvas(output: Path, roster: Roster, column: int, changes: Changes) -> None:
