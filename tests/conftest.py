@@ -61,6 +61,20 @@ def fast_scorer(example):
     return anchormark.fit(example.texts, example.marks, scale="1:6", preset="fast")
 
 
+@pytest.fixture(scope="session")
+def other_subject(example):
+    """A class on another prompt, but for a few essays that a model of the example can mark."""
+    things = ["copper", "granite", "basalt", "quartz", "marble", "slate", "chalk", "flint"]
+    essays = [
+        f"Miners dig {one} out of deep quarries in the mountains. Heavy trucks carry each block "
+        f"down to the harbour, where cranes load it onto ships. Sculptors prefer {other}, since "
+        f"its grain takes a fine polish, although {one} lasts longer in rain and frost. Geologists "
+        f"can tell {other} from {one} by the crystals that formed while the ancient rock cooled."
+        for one, other in zip(things, things[1:] + things[:1], strict=True)
+    ]
+    return [*essays, *list(example.intended)[1:5]]
+
+
 OFFSETS = {"Ali": -4, "Bo": 0, "Cy": 4}
 
 

@@ -48,8 +48,7 @@ def by(source, rows):
 
 
 def differing(first, second):
-    """Among the marks that were given out. A held essay had none, and its hold may be lifted."""
-    return {id for id in first if first[id]["mark"] not in ("", second[id]["mark"])}
+    return {id for id in first if first[id]["mark"] != second[id]["mark"]}
 
 
 def corrected(runs):
@@ -71,6 +70,31 @@ def test_a_correction_moves_no_other_mark_until_the_changes_are_accepted(runs):
     assert differing(second, runs.score("third.csv", "--keep", "second.csv")) == set()
     accepted = runs.score("fourth.csv", "--keep", "third.csv", "--accept-changes")
     assert differing(second, accepted) == offered
+
+
+def test_a_hold_stays_until_she_decides(runs):
+    (prompt := runs.folder / "prompt.txt").write_text(runs.row("019")["text"], encoding="utf-8")
+    assert runs.score("first.csv", "--prompt-text", prompt)["019"]["source"] == "held"
+    mark = runs.score("afresh.csv")["019"]["mark"]
+    runs.score("second.csv", "--keep", "first.csv")
+    assert runs.score("third.csv", "--keep", "second.csv")["019"]["source"] == "held"
+    assert f"019: held to {mark}\n" in runs.printed
+    assert runs.score("all.csv", "--keep", "third.csv", "--accept-changes")["019"]["mark"] == mark
+    runs.edit("third.csv", "019", mark=17)
+    assert runs.score("hers.csv", "--keep", "third.csv")["019"]["source"] == "marker"
+    runs.row("019")["text"] += " That is why I think so."
+    assert runs.score("new.csv", "--keep", "second.csv")["019"]["source"] == "model"
+
+
+def test_more_marks_lift_a_hold_on_the_whole_class(runs):
+    rows = runs.rows
+    runs.rows = [row if at in (0, 1, 3) else row | {"mark": ""} for at, row in enumerate(rows)]
+    essays = anchormark.read_essays(write_csv(runs.folder / "class.csv", runs.rows))
+    early = anchormark.assess(essays, scale="0:30", preset="fast", so_far=True)
+    anchormark.write_assessment(runs.folder / "first.csv", early)
+    runs.rows = rows
+    assert by("model", runs.read("first.csv")) == []
+    assert runs.score("second.csv", "--keep", "first.csv")["019"]["source"] == "model"
 
 
 def test_python_keeps_the_same_marks(runs):

@@ -120,3 +120,16 @@ def test_a_scale_may_start_below_zero(run, example, tmp_path):
     assert run("score", table, "--scale", "-2:3", "--preset", "fast", "-o", output)[0] == 0
     given = {row["mark"] for row in read_csv(output) if row["source"] == "model"}
     assert {"-1", "0", "1"} <= given
+
+
+def test_a_class_on_another_subject_loses_only_the_agreement_from_its_summary(
+    run, tmp_path, fast_scorer, other_subject
+):
+    fast_scorer.save(model := tmp_path / "9A.anchormark")
+    rows = [{"id": id, "text": text} for id, text in enumerate(other_subject)]
+    table = write_csv(tmp_path / "9B.csv", rows)
+    _, printed = run("score", table, "--model", model, "-o", tmp_path / "marks.csv")
+    assert "Scale: 1 to 6" in printed
+    assert fast_scorer.welfare_check.description in printed
+    assert "another subject" in printed.partition("Look at these first")[0]
+    assert "QWK" not in printed

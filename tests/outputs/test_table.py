@@ -30,7 +30,7 @@ def test_csv_keeps_order_and_every_other_column(tmp_path):
     assert [row[:-1] for row in csv_rows(tmp_path / "a.csv")] == [
         [*HEADERS, "input_input_Source", "input_Source", "given"],
         ["007", "-1", "-0.75", "-2", "0", "model", "Short; Odd", "0.123", "é", "b", "-1"],
-        ["7", "", "", "", "", "held", "Empty", "0.0", "c", "", ""],
+        ["7", "", "", "", "", "held", "Empty", "0.0", "c", "", "held"],
     ]
 
 

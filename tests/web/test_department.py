@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from anchormark.assignment.observations import Marking
 from anchormark.web.workspace import Workspace
 from tests.web.chromium import check
 from tests.web.teacher import Teacher, row_shown, table
@@ -65,6 +66,25 @@ def test_moderation_changes_no_mark_until_it_is_applied_and_can_be_undone(teache
     assert [row["mark"] for row in teacher.exported().values()] == [
         r["mark"] for r in before.values()
     ]
+
+
+def test_moderation_is_not_applied_over_a_mark_that_another_tab_has_just_saved(
+    teacher, workspace, year, monkeypatch
+):
+    set_up(teacher, year)
+    page = teacher.open("moderation")
+    ((assignment, _),) = workspace.assignments()
+    final, late = assignment.follower.final, [Marking("s0", "mark", "30", marker="Ali")]
+
+    def overtaken():
+        assessment = final()
+        if late:
+            assignment.add(late.pop())
+        return assessment
+
+    monkeypatch.setattr(assignment.follower, "final", overtaken)
+    assert "none was moderated" in page.send("#apply").text()
+    assert teacher.exported()["s0"]["mark"] == "30"
 
 
 def test_common_essays_come_first_and_blind_and_move_no_student_s_mark(teacher, year):

@@ -50,6 +50,31 @@ def test_she_sees_what_later_marks_would_change_and_chooses(teacher):
     assert "Later evidence" not in teacher.open("results").text()
 
 
+@pytest.mark.parametrize("action", ["all", "none"])
+def test_a_hold_that_was_downloaded_stays_until_she_decides(teacher, example, action):
+    teacher.open_example(prompt_text=example.texts[18])
+    assert marks(teacher)["019"] == ""
+    teacher.get("setup").set_up(prompt_text="")
+    assert marks(teacher)["019"] == ""
+    assert "would now give" in teacher.open(f"review/{number_of(teacher, '019')}").text()
+    page = teacher.open("changes")
+    assert "019 Held" in page.text("table")
+    page.send("form.card", action=action)
+    assert bool(marks(teacher)["019"]) == (action == "all")
+    assert "Later evidence" not in teacher.open("results").text()
+
+
+def test_a_model_s_agreement_is_not_shown_for_a_class_on_another_subject(
+    teacher, fast_scorer, other_subject, tmp_path
+):
+    fast_scorer.save(model := tmp_path / "9A.anchormark")
+    page = teacher.upload({"9B.csv": table([("text",), *zip(other_subject)])})
+    page.set_up(worst=1, best=6, files={"model": (model.name, model.read_bytes())})
+    assert "another subject" in teacher.open("results").text("#status")
+    for path in ("results", "export/report.html"):
+        assert "Agreement with you" not in teacher.open(path).source
+
+
 def test_accepting_all_moves_no_mark_leaves_flagged_essays_and_can_be_undone(teacher):
     teacher.open_example()
     before, stale = marks(teacher), teacher.open("review")

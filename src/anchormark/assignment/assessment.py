@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from anchormark.assignment.changes import WOULD_CHANGE, Change, change_of, given_out, standing
 from anchormark.assignment.moderation import Moderation, moderate
-from anchormark.assignment.observations import Declined, GivenOut, Shown
+from anchormark.assignment.observations import GivenOut, HeldBack, Shown
 from anchormark.assignment.record import Record
 from anchormark.assignment.totals import totals_of, with_total_flags
 from anchormark.errors import AnchormarkError
@@ -16,33 +17,14 @@ from anchormark.essays.scheme import PointFound
 from anchormark.marks.explanation import Explanation
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
+from anchormark.review.class_review import OTHER_CLASS
 from anchormark.scoring.own_marks import UNLEARNT, with_own_mark
 from anchormark.scoring.scorer import Scorer
 
 Results = Mapping[str, Sequence[Result]]
 Batch = tuple[Collection, Results]
 """Some essays, or all, with their results by trait."""
-_REVIEW_OF_A_CHANGE = 0.97
 _REPLACED = Flag("replaced", "Its text was replaced after you gave this mark, so check the mark")
-
-
-@dataclass(frozen=True)
-class Change:
-    """A mark that was given out, and that later evidence would change. A person chooses."""
-
-    essay: str
-    trait: str
-    given: Mark
-    proposed: Result
-    """What the model would say now. Its `mark` is None if the essay would be held."""
-
-    def accepted(self) -> GivenOut:
-        if self.proposed.mark is None:
-            raise AnchormarkError(f"The model has no other mark for {self.essay}. Give it yours.")
-        return _given_out(self.essay, self.trait, self.proposed)
-
-    def declined(self) -> Declined:
-        return Declined(self.essay, self.trait, self.proposed.mark)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +51,8 @@ class Assessment:
             own = self.record.essays[id]
             if trait in own.moderated and result.source not in ("override", "absent"):
                 result = _as_moderated(own.moderated[trait], result)
-            elif result.source in ("model", "held") and (given := own.given_out.get(trait)):
-                result = _as_given(given, result, changes.get((id, trait)))
+            elif result.source in ("model", "held"):
+                result = standing(own, trait, result, changes.get((id, trait)))
             elif any(marking.trait == trait for marking in own.outdated & {*own.markings.values()}):
                 flags = (*result.flags, _REPLACED)
                 result = replace(result, flags=flags, review=max(result.review, 1.0))
@@ -85,7 +67,21 @@ class Assessment:
     @cached_property
     def moderation(self) -> Moderation | None:
         """If markers are named: how they differ, and every mark on one standard."""
-        return moderate(self.record, self.scorer, self.proposed)
+        if not self.record.markers:
+            return None
+        with_holds = {
+            trait: [
+                kept if kept.source == "held" else now
+                for now, kept in zip(own, self.results[trait], strict=True)
+            ]
+            for trait, own in self.proposed.items()
+        }
+        return moderate(self.record, self.scorer, with_holds)
+
+    @cached_property
+    def unlike(self) -> set[str]:
+        """The prompts on which the class is on another subject than the model learnt."""
+        return unlike_prompts(self.scorer, (self.collection, self.results))
 
     def with_moderation_applied(self) -> "Assessment":
         if not self.moderation:
@@ -111,17 +107,9 @@ class Assessment:
     @cached_property
     def changes(self) -> list[Change]:
         """Without those that a person has declined."""
-        changes = []
-        for id, trait, now in () if self.stand_in else self._each(self.proposed):
-            own = self.record.essays[id]
-            given = None if trait in own.moderated else own.given_out.get(trait)
-            # A model that cannot give marks at all says nothing against any one of them.
-            silent = now.mark is None and not any(f.holds and not f.shared for f in now.flags)
-            if given and now.source in ("model", "held") and not silent:
-                seen = own.declined.get(trait, given.mark)
-                if now.mark not in (given.mark, seen):
-                    changes.append(Change(id, trait, given.mark, now))
-        return changes
+        each = () if self.stand_in else self._each(self.proposed)
+        found = (change_of(self.record.essays[id], trait, now) for id, trait, now in each)
+        return list(filter(None, found))
 
     def with_changes_accepted(self) -> "Assessment":
         """All but those that would leave an essay with no mark."""
@@ -135,7 +123,7 @@ class Assessment:
             vars(later)["proposed"] = self.proposed
         return later
 
-    def giving_out(self) -> list[GivenOut | Shown]:
+    def giving_out(self) -> list[GivenOut | HeldBack | Shown]:
         """What to add to the record whenever these results leave it."""
         if self.stand_in:
             raise AnchormarkError(
@@ -146,18 +134,24 @@ class Assessment:
             )
         last = {(o.essay, o.trait): (o.mark, o.source) for o in self.record.observed(GivenOut)}
         given = [
-            _given_out(id, trait, result)
+            given_out(id, trait, result)
             for id, trait, result in self._each(self.results)
             if result.mark is not None and last.get((id, trait)) != (result.mark, result.source)
         ]
-        return [*given, self.shown()]
+        held = [
+            HeldBack(id, trait)
+            for id, trait, result in self._each(self.results)
+            if result.held_itself and trait not in self.record.essays[id].held_back
+        ]
+        return [*given, *held, self.shown()]
 
     def shown(self) -> Shown:
         """What to add to the record when a person sees these results, but takes none away."""
         telling = (
             id
             for id, _, result in self._each(self.results)
-            if result.source == "model" or any(flag.code == "slip" for flag in result.flags)
+            if result.source == "model"
+            or any(flag.code in ("slip", WOULD_CHANGE) for flag in result.flags)
         )
         return Shown(tuple(dict.fromkeys(telling)))
 
@@ -209,20 +203,15 @@ class Assessment:
                 yield id, trait, result
 
 
-def _given_out(id: str, trait: str, result: Result) -> GivenOut:
-    assert result.mark is not None
-    return GivenOut(id, trait, result.mark, result.source, result.estimate, result.low, result.high)
-
-
-def _as_given(given: GivenOut, now: Result, change: Change | None) -> Result:
-    flags = [replace(f, holds=False) for f in now.flags if not (f.holds and f.shared)]
-    review = now.review
-    if change:
-        instead = "hold it" if now.mark is None else f"give {now.mark}"
-        message = f"It keeps the {given.mark} that was given out, but the model would now {instead}"
-        flags.append(Flag("would-change", message))
-        review = max(review, _REVIEW_OF_A_CHANGE)
-    return Result(given.mark, given.estimate, given.low, given.high, "model", tuple(flags), review)
+def unlike_prompts(scorer: Scorer, batch: Batch) -> set[str]:
+    """There, the model's agreement on its own class says nothing of this one."""
+    collection, results = batch
+    return {
+        scorer.prompt_of(essay)
+        for own in results.values()
+        for essay, result in zip(collection.essays, own, strict=True)
+        if OTHER_CLASS in result.flags
+    }
 
 
 def _as_moderated(mark: Mark, now: Result) -> Result:

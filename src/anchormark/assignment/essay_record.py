@@ -11,6 +11,7 @@ from anchormark.assignment.observations import (
     Comment,
     Declined,
     GivenOut,
+    HeldBack,
     Marking,
     Moderated,
     Observation,
@@ -33,6 +34,8 @@ class EssayRecord:
     overrides: dict[str, str] = field(default_factory=dict)
     given_out: dict[str, GivenOut] = field(default_factory=dict)
     """The model's marks that have left the assignment, by trait."""
+    held_back: set[str] = field(default_factory=set)
+    """The traits on which it was held when the marks left the assignment."""
     moderated: dict[str, Mark] = field(default_factory=dict)
     declined: dict[str, Mark | None] = field(default_factory=dict)
     marker: str = ""
@@ -109,6 +112,7 @@ class EssayRecord:
             self.outdated.update(self.markings.values())
             self.absent = self.skipped = self.shown = False
             self.passages_count, self.declined, self.checked_flags = None, {}, frozenset()
+            self.held_back = set()
         self.submitted, self.marker = essay, essay.marker or self.marker
 
     def observe(self, observation: Observation, step: str) -> None:
@@ -141,10 +145,13 @@ class EssayRecord:
             case Checked(flags=flags):
                 self.checked_flags, self.skipped = self.checked_flags.union(flags), False
             case Ruling(counts=counts):
-                self.passages_count = counts
+                self.passages_count, self.held_back = counts, set()
             case GivenOut(trait=trait, source="model"):
                 self.given_out[trait] = observation
                 self.declined.pop(trait, None)
+                self.held_back.discard(trait)
+            case HeldBack(trait=trait):
+                self.held_back.add(trait)
             case Declined(trait=trait, proposed=proposed):
                 self.declined[trait] = proposed
 

@@ -66,9 +66,11 @@ def _described(observation: seen.Observation, several: bool) -> str:
         case seen.GivenOut(mark=mark, source=source, low=low, high=high):
             likely = f" (likely {low} to {high})" * (source == "model" and low != high)
             return f"Given out: {mark}{on}, {_SOURCES.get(source, source)}{likely}"
+        case seen.HeldBack():
+            return f"Held{on} when the marks were given out"
         case seen.Declined(proposed=proposed):
             would = "hold it" if proposed is None else f"give {proposed}"
-            return f"Mark kept{on}, though the model would have come to {would}"
+            return f"Left as it was{on}, though the model had come to {would}"
         case seen.Absence(absent=absent):
             return "Recorded as absent" if absent else "No longer absent"
         case seen.Comment(text=text) | seen.PassageComment(text=text) if text:

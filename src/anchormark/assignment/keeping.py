@@ -6,6 +6,7 @@ from anchormark.assignment.essay_record import EssayRecord, same_mark
 from anchormark.assignment.observations import (
     Absence,
     GivenOut,
+    HeldBack,
     Marking,
     Moderated,
     Observation,
@@ -16,7 +17,7 @@ from anchormark.assignment.record import Record
 from anchormark.errors import AnchormarkError
 from anchormark.essays.earlier_output import EarlierMark, fingerprint
 from anchormark.essays.no_mark import read_mark
-from anchormark.essays.scale import Mark, plain, read_number
+from anchormark.essays.scale import as_mark
 from anchormark.files.rows import listed
 
 EarlierOutput = Mapping[str, Mapping[str, EarlierMark]]
@@ -58,7 +59,8 @@ def _observations(
     if absent or still_absent:
         yield Absence(id)
     elif not mark:
-        return
+        if earlier.held_itself and not outdated:
+            yield HeldBack(id, trait)
     elif earlier.source == "override":
         if earlier.edited or trait not in own.overrides:
             yield Override(id, trait, mark)
@@ -66,17 +68,12 @@ def _observations(
         if not same_mark(mark, own.marks.get(trait, "")):
             yield Marking(id, trait, mark, "seen", own.marker, outdated=outdated)
     elif earlier.source == "moderated":
-        yield Moderated(id, trait, _typed(mark, labels))
+        yield Moderated(id, trait, as_mark(mark, labels))
     elif earlier.source == "model":
-        low, high = (_typed(end, labels) for end in earlier.range)
-        yield GivenOut(id, trait, _typed(mark, labels), "model", earlier.estimate, low, high)
+        low, high = (as_mark(end, labels) for end in earlier.range)
+        yield GivenOut(id, trait, as_mark(mark, labels), "model", earlier.estimate, low, high)
     elif trait not in own.marks:
         yield Marking(id, trait, mark, "blind", own.marker, outdated=outdated)
-
-
-def _typed(mark: str, labels: tuple[str, ...]) -> Mark:
-    number = None if labels else read_number(mark)
-    return plain(number[0]) if number else mark
 
 
 def _other_text(marks: Mapping[str, EarlierMark], own: EssayRecord) -> bool:

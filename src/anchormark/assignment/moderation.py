@@ -79,13 +79,9 @@ class Moderation:
         ]
 
 
-def moderate(
-    record: Record, scorer: Scorer, results: Mapping[str, Sequence[Result]]
-) -> Moderation | None:
-    """None unless markers are named. `results` are the model's present ones, and people's own."""
+def moderate(record: Record, scorer: Scorer, results: Mapping[str, Sequence[Result]]) -> Moderation:
+    """`results` are the model's present ones, and people's own."""
     lead = record.setup.lead
-    if not record.markers:
-        return None
     marks = {trait: [result.mark for result in own] for trait, own in results.items()}
     comparisons = []
     for task, standard in enumerate(scorer.standards):

@@ -246,6 +246,13 @@ class GivenOut(_Stored, frozen=True, tag="given-out"):
     high: Mark | None = None
 
 
+class HeldBack(_Stored, frozen=True, tag="held-back"):
+    """The marks went out with this one held, so it stays held until a person decides."""
+
+    essay: str
+    trait: str
+
+
 class Declined(_Stored, frozen=True, tag="declined"):
     """A person keeps a mark that was given out, having seen what the model would now give."""
 
@@ -291,7 +298,7 @@ Observation = (
     Setup | Upload | Removal | Marking | Override | Absence | Preference | Comment | Skip
     | Checked | Ruling | Shown | GivenOut | Declined | EarlierClass | EarlierModel | Dropped
     | Undo | PassageComment | LevelComment | PointComment | PointRuling | RemovedUnderline
-    | Underlining | PageLanguage | Moderated | Allocation | Claim
+    | Underlining | PageLanguage | Moderated | Allocation | Claim | HeldBack
 )  # fmt: skip
 
 

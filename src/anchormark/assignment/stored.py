@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -71,16 +71,24 @@ class StoredAssignment:
             if unseen := tuple(id for id in ids if id in essays and not essays[id].shown):
                 self.add(Shown(unseen))
 
-    def give_out(self) -> Assessment:
-        """The results to take away. From now on they move only when a person moves them."""
+    def act_on(self, decide: Callable[[Assessment], Sequence[Observation]]) -> Assessment:
+        """Add what `decide` makes of the final assessment, with no other step in between."""
         while True:
             assessment = self.follower.final()
             with self.lock:
                 if assessment.record is self.record:  # Else a step was taken meanwhile.
-                    *given, shown = assessment.giving_out()
-                    if given:
-                        self.add(*given, shown)
+                    if observations := decide(assessment):
+                        self.add(*observations)
                     return assessment
+
+    def give_out(self) -> Assessment:
+        """The results to take away. From now on they move only when a person moves them."""
+
+        def anything_new(assessment: Assessment) -> Sequence[Observation]:
+            *given, shown = assessment.giving_out()
+            return [*given, shown] if given else []
+
+        return self.act_on(anything_new)
 
     def note(self, name: str, value: object) -> None:
         """Keep something of an interface's own, as JSON, apart from the record."""

@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from anchormark import assess, read_essays
     from anchormark.files.atomic import check_writable
-    from anchormark.outputs.summary import Tally, describe_scorer
+    from anchormark.outputs.summary import Tally
     from anchormark.outputs.table import check_format, write_assessment
 
     if arguments.output:
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> None:
     say([f'The prompt: "{example.PROMPT}"', "The essays are model-written and model-labelled.", ""])
     essays = read_essays(example.CLASS_FILE)
     assessment = assess(essays, scale=example.SCALE, preset=arguments.preset)
-    scorer, results = assessment.scorer, assessment.results
+    results = assessment.results
     table = ["id   mark  estimate  range"]
     for essay, result in zip(essays.essays, results["mark"], strict=True):
         if result.source == "model":
@@ -40,9 +40,9 @@ def run(arguments: Namespace) -> None:
             table.append(f"{essay.id}  {result.mark:<4}  {result.estimate:<8.1f}  {likely}")
         elif result.source == "held":
             table.append(f"{essay.id}  held")
-    tally = Tally()
+    tally = Tally(assessment.scorer)
     tally.add(essays, results)
-    say([*table, "", *describe_scorer(scorer), *tally.lines()])
+    say([*table, "", *tally.lines()])
     if arguments.output:
         write_assessment(arguments.output, assessment)
         say([f"Wrote {arguments.output}."])

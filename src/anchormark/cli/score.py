@@ -102,8 +102,9 @@ def _score_class(arguments: Namespace, earlier: "EarlierOutput") -> "ClassFeedba
     if not arguments.model:
         say(describe_next_steps(assessment))
     if assessment.changes:
-        one = f" To take one, delete its mark in {arguments.keep}." * bool(arguments.keep)
-        say([*describe_changes(assessment), f"To take them all, add --accept-changes.{one}"])
+        say([*describe_changes(assessment), "To take them all, add --accept-changes."])
+        if arguments.keep:
+            say([f"To take one, delete its mark in {arguments.keep}, or type in a held essay's."])
     write_department_outputs(arguments, assessment)
     if arguments.report:
         write_class_report(arguments.report, feedback)
@@ -139,11 +140,9 @@ def _score_in_batches(arguments: Namespace, earlier: "EarlierOutput") -> None:
 def _write(
     path: Path, earlier: "EarlierOutput", scorer: "Scorer", batches: Iterable["Batch"]
 ) -> None:
-    from anchormark.outputs.summary import Tally, describe_scorer
+    from anchormark.outputs.summary import Tally
     from anchormark.outputs.table import write_marks
 
-    tally = Tally()
+    tally = Tally(scorer)
     write_marks(path, tally.counting(earlier.comparing(batches)))
-    described = () if tally.other_class else describe_scorer(scorer)
-    say([*tally.urgent, *tally.notes, *described, *tally.lines()])
-    say([f"Wrote {path}.", *earlier.lines()])
+    say([*tally.lines(), f"Wrote {path}.", *earlier.lines()])

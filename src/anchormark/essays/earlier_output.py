@@ -19,6 +19,8 @@ _BESIDE_THE_MARK = ("estimate", "low", "high", "source", "flags", "review", "mod
 _MILLIONTHS = 10**6
 CHECK = "check"
 """An output's last column: the essay's `fingerprint`, a hyphen, and the `row_check`."""
+HELD = "held"
+"""In the column `given`, where the essay itself was held, and not just its whole class."""
 _WHAT_SAVING_CHANGES = re.compile(r"[^\w.+*-]+")
 
 
@@ -45,6 +47,7 @@ class EarlierMark:
     range: tuple[str, str] = ("", "")
     fingerprint: str = ""
     """Of the essay's text, if the output has it."""
+    held_itself: bool = False
 
     @property
     def edited(self) -> bool:
@@ -70,6 +73,8 @@ class OutputColumns:
 
     def _marks(self, row: Row) -> EarlierMark:
         now, source = tidy_mark(row.cells[self.mark]), self._cell(row, "source").casefold()
+        if source == self._cell(row, "given") == HELD:
+            return EarlierMark(now, "", source, held_itself=True)
         if "given" in self.beside:
             return EarlierMark(now, self._cell(row, "given"), source)
         if source == "model" and (estimate := self._estimate(row)) is not None:

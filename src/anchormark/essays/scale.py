@@ -38,6 +38,12 @@ def plain(value: float) -> int | float:
     return int(value) if value == int(value) else value
 
 
+def as_mark(text: str, labels: tuple[str, ...] = ()) -> Mark:
+    """A number where it reads as one, unless the scale has labels."""
+    number = None if labels else read_number(text)
+    return plain(number[0]) if number else text
+
+
 @dataclass(frozen=True)
 class Scale:
     """Evenly spaced marks from `worst` to `best`. Labels take the values 1, 2, 3 and so on."""

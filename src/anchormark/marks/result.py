@@ -24,6 +24,11 @@ class Result:
     unlike: bool = field(default=False, repr=False, compare=False)
     """Its subject is a little far from the learnt essays'. That tells only across a class."""
 
+    @property
+    def held_itself(self) -> bool:
+        """Held for a reason of its own, and not only along with its whole class."""
+        return self.source == "held" and any(f.holds and not f.shared for f in self.flags)
+
 
 def own_flags(results: Iterable[Result]) -> tuple[Flag, ...]:
     """What one essay's results on all its traits say of the essay itself, each thing once."""

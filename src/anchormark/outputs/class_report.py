@@ -70,7 +70,7 @@ def report_of(feedback: ClassFeedback) -> str:
         traits=list(results),
         rows=rows,
         sources=Counter(result.source for own in results.values() for result in own),
-        summary=list(describe_scorer(scorer)),
+        summary=list(describe_scorer(scorer, assessment.unlike)),
         to_review=_most_pressing(to_review(assessment, assessment.record)),
         distributions=list(_distributions([*rows.values()], scorer)),
         glance=Glance.of(feedback),

@@ -1,19 +1,23 @@
 """The closing summary: what was marked, on what scale, and how far to trust it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 
-from anchormark.assignment.assessment import Assessment, Batch
+from anchormark.assignment.assessment import Assessment, Batch, unlike_prompts
+from anchormark.assignment.changes import WOULD_CHANGE
 from anchormark.essays.collection import Collection
 from anchormark.marks.advice import advice, scheme_advice
 from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.result import Result, own_flags
 from anchormark.marks.standard import Standard
-from anchormark.review.class_review import OTHER_CLASS
 from anchormark.scoring.scorer import Scorer
 
+ANOTHER_SUBJECT = (
+    "This class seems to be on another subject than the model learnt, so its agreement here is not "
+    "known."
+)
 _MOST_LISTED = 8
 _MOST_CHANGES_LISTED = 30
 
@@ -22,26 +26,26 @@ _MOST_CHANGES_LISTED = 30
 class Tally:
     """Counts results as batches pass, keeping only the few that the summary names."""
 
+    scorer: Scorer
     essays: int = 0
     sources: Counter[str] = field(default_factory=Counter)
     notes: Sequence[str] = ()
     flagged: int = 0
     urgent: list[str] = field(default_factory=list)
     """Every welfare flag. These lead the summary, however many there are."""
-    other_class: bool = False
-    """If so, the model's agreement on its own class says nothing of this one."""
+    unlike: set[str] = field(default_factory=set)
     listed: list[tuple[float, str]] = field(default_factory=list)
 
     def add(self, collection: Collection, results: Mapping[str, Sequence[Result]]) -> None:
         self.essays += len(collection.essays)
         self.notes = collection.notes
+        self.unlike |= unlike_prompts(self.scorer, (collection, results))
         lines = []
         for essay, *own in zip(collection.essays, *results.values(), strict=True):
             self.sources.update(result.source for result in own)
             flags = own_flags(own)
-            self.other_class |= OTHER_CLASS in flags
             self.urgent += (f"{essay.id}: {f.message}." for f in flags if f.code == "welfare")
-            if reasons := [f.message for f in flags if f.code not in ("welfare", "would-change")]:
+            if reasons := [f.message for f in flags if f.code not in ("welfare", WOULD_CHANGE)]:
                 held = " (held)" if any(result.source == "held" for result in own) else ""
                 line = f"  {essay.id}{held}: {'; '.join(reasons)}."
                 lines.append((max(result.review for result in own), line))
@@ -54,6 +58,9 @@ class Tally:
             yield batch
 
     def lines(self) -> Iterator[str]:
+        yield from self.urgent
+        yield from self.notes
+        yield from describe_scorer(self.scorer, self.unlike)
         counted = self.sources.total()
         subject = f"{self.essays:,} essay{'s' * (self.essays != 1)}"
         others = {"moderated": "moderated", "override": "overridden", "absent": "absent"}
@@ -86,29 +93,33 @@ def describe_changes(assessment: Assessment) -> Iterator[str]:
     changes, several = assessment.changes, len(assessment.results) > 1
     yield f"Later evidence would change {len(changes):,} of the marks that were kept:"
     for change in changes[:_MOST_CHANGES_LISTED]:
-        now = "held" if change.proposed.mark is None else change.proposed.mark
-        yield f"  {change.essay}{f', {change.trait}' * several}: {change.given} to {now}"
+        was, now = ("held" if m is None else m for m in (change.given, change.proposed.mark))
+        yield f"  {change.essay}{f', {change.trait}' * several}: {was} to {now}"
     if (more := len(changes) - _MOST_CHANGES_LISTED) > 0:
         yield f"  and {more:,} more: see the column flags."
 
 
-def describe_scorer(scorer: Scorer) -> Iterator[str]:
+def describe_scorer(scorer: Scorer, unlike: Container[str] = ()) -> Iterator[str]:
+    """`unlike` are the prompts on which the class is on another subject than the model learnt."""
     for standard in scorer.standards:
         names = [f"prompt {standard.prompt}"] * bool(standard.prompt)
         names += [standard.trait] * (len(scorer.traits) > 1)
         if names:
             yield f"For {', '.join(names)}:"
-        yield from ("  " * bool(names) + line for line in _describe(standard))
+        lines = _describe(standard, standard.prompt in unlike)
+        yield from ("  " * bool(names) + line for line in lines)
     yield scorer.welfare_check.description
 
 
-def _describe(standard: Standard) -> Iterator[str]:
+def _describe(standard: Standard, unlike: bool) -> Iterator[str]:
     scale, agreement = standard.scale, standard.agreement
     if scale:
         origin = "inferred from the marks" if scale.inferred else "as stated"
         step = "" if scale.labels else f" in steps of {scale.step:g}"
         yield f"Scale: {scale.mark(0)} to {scale.mark(scale.levels - 1)}{step} ({origin})."
-    if agreement:
+    if unlike:
+        yield ANOTHER_SUBJECT
+    elif agreement:
         yield (
             f"Agreement with your marks: QWK {agreement.qwk:.2f} (90% interval {agreement.low:.2f} "
             f"to {agreement.high:.2f}), by {agreement.checked_by} on {agreement.essays:,} essays."
@@ -117,7 +128,7 @@ def _describe(standard: Standard) -> Iterator[str]:
         yield f"{'Every model mark is held. ' * standard.doubt.holds}{standard.doubt.message}."
     elif standard.draft:
         yield "The model has few examples, so its marks are drafts until you have checked them."
-    elif agreement and round(agreement.qwk, 2) < LEAST_AGREEMENT:
+    elif agreement and not unlike and round(agreement.qwk, 2) < LEAST_AGREEMENT:
         yield (
             f"That is below the {LEAST_AGREEMENT:.2f} usually asked of an automated scorer: check "
             "the model's marks before you rely on them."

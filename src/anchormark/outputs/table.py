@@ -14,7 +14,7 @@ from typing import BinaryIO
 from anchormark.assignment.assessment import Assessment, Batch
 from anchormark.errors import AnchormarkError
 from anchormark.essays.collection import Collection, Essay
-from anchormark.essays.earlier_output import CHECK, fingerprint, row_check
+from anchormark.essays.earlier_output import CHECK, HELD, fingerprint, row_check
 from anchormark.essays.rubric import Rubric
 from anchormark.files.atomic import replacing
 from anchormark.files.delimited_writing import write_delimited
@@ -111,16 +111,19 @@ def _row(
         essay.id,
         *(cell for result in results.values() for cell in _result_cells(result)),
         *(essay.cells.get(name, "") for name in others),
-        # Blank for a correction, so that it is still known as one when it is read back.
         *(
-            None
-            if result.source == "marker"
-            and (essay.corrections if lone else {trait} & essay.corrections)
-            else result.mark
+            _given(result, bool(essay.corrections) if lone else trait in essay.corrections)
             for trait, result in results.items()
         ),
     ]
     return [*cells, f"{fingerprint(essay)}-{row_check(cells)}"]
+
+
+def _given(result: Result, corrected: bool) -> Cell:
+    """Blank for a correction, so that it is still known as one when it is read back."""
+    if result.held_itself:
+        return HELD
+    return None if corrected and result.source == "marker" else result.mark
 
 
 def _headers(traits: list[str], others: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from anchormark.essays.collection import Essay
 from anchormark.essays.flag import Flag
-from anchormark.essays.scale import Mark, Scale, plain, read_number, tidy_mark
+from anchormark.essays.scale import Mark, Scale, as_mark, plain, tidy_mark
 from anchormark.marks.result import Result
 from anchormark.scoring.evidence import position_of
 
@@ -35,7 +35,6 @@ def _as_on_scale(essay: Essay, column: str, scale: Scale | None) -> Mark:
     typed = tidy_mark(essay.marks[column])
     # A marker may go between steps, or past ends that were only inferred from other marks.
     if scale is None or (scale.inferred and scale.position(typed, between_steps=True) is None):
-        number = read_number(typed)
-        return plain(number[0]) if number else typed
+        return as_mark(typed)
     position = position_of(essay, column, scale, between_steps=True)
     return scale.mark(position) if scale.labels else plain(scale.value(position))

@@ -1,7 +1,7 @@
 """Accepting the model's marks all at once."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.observations import Marking, Observation
@@ -28,13 +28,19 @@ def fingerprint(markings: Iterable[Observation]) -> str:
 
 
 def add_as_shown(
-    assignment: StoredAssignment, marks: Sequence[Observation], shown: str, verb: str
+    assignment: StoredAssignment,
+    marks_of: Callable[[Assessment], Sequence[Observation]],
+    shown: str,
+    verb: str,
 ) -> None:
     """Add them all, unless they no longer have the fingerprint of those that her page showed."""
-    if fingerprint(marks) != shown:
-        raise AnchormarkError(
-            f"Some marks have changed since that page was made, so none was {verb}. Go back and "
-            "reload it to see them."
-        )
-    if marks:
-        assignment.add(*marks)
+
+    def checked(assessment: Assessment) -> Sequence[Observation]:
+        if fingerprint(marks := marks_of(assessment)) != shown:
+            raise AnchormarkError(
+                f"Some marks have changed since that page was made, so none was {verb}. Go back "
+                "and reload it to see them."
+            )
+        return marks
+
+    assignment.act_on(checked)

@@ -19,8 +19,8 @@ def scratch(context: Context) -> Iterator[Path]:
         yield Path(folder)
 
 
-def download(path: Path, name: str) -> Response:
+def download(content: bytes, name: str) -> Response:
     name = re.sub(r"[^\w.]+", "-", name).strip("-.")[-120:]
     disposition = f"attachment; filename*=utf-8''{quote(name)}"
     headers = {"Content-Disposition": disposition}
-    return Response(path.read_bytes(), headers=headers, media_type="application/octet-stream")
+    return Response(content, headers=headers, media_type="application/octet-stream")

@@ -12,6 +12,7 @@ from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at, schem
 from anchormark.marks.agreement import LEAST_AGREEMENT, LEAST_TRUSTED, Agreement
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent, why
 from anchormark.outputs.html import verbatim
+from anchormark.outputs.summary import ANOTHER_SUBJECT
 from anchormark.review import welfare
 from anchormark.scoring.obstacles import TooFewMarksError
 from anchormark.web.accepting import acceptable, fingerprint
@@ -46,6 +47,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.globals |= {
     "acceptable": acceptable,
     "advice": advice,
+    "another_subject": ANOTHER_SUBJECT,
     "fewest_marks": FEWEST_MARKS,
     "last_action": last_action,
     "marks_to_aim_at": marks_to_aim_at,

@@ -43,7 +43,7 @@ def model_file(context: OnceSetUp) -> Response:
         raise AnchormarkError("There is no model to save yet. Mark some more essays first.")
     with scratch(context) as folder:
         assessment.scorer.save(folder / name)
-        return download(folder / name, f"{context.state.setup.title} {name}")
+        return download((folder / name).read_bytes(), f"{context.state.setup.title} {name}")
 
 
 @router.get("/export/{name}")
@@ -52,7 +52,7 @@ def export(context: OnceSetUp, name: str) -> Response:
         raise HTTPException(404)
     with scratch(context) as folder, context.own_cache():
         _WRITERS[name](folder / name, context.assignment.give_out())
-        return download(folder / name, f"{context.state.setup.title} {name}")
+        return download((folder / name).read_bytes(), f"{context.state.setup.title} {name}")
 
 
 @router.post("/keep")

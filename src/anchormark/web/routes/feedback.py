@@ -13,12 +13,11 @@ from anchormark.feedback.remarks import tidy_comment
 from anchormark.feedback.words import languages, words_in
 from anchormark.outputs.html import render
 from anchormark.outputs.student_pages import moodle_names, moodle_zip, pages_html, pages_zip
-from anchormark.web.context import Context, OnceSetUp
-from anchormark.web.downloads import download, scratch
+from anchormark.web.context import SECONDS_TO_TAKE_IN_A_CHANGE, Context, OnceSetUp
+from anchormark.web.downloads import download
 from anchormark.web.posted import Form
 
 router = APIRouter()
-_SECONDS_TO_TAKE_IN_A_CHANGE = 2
 _FILES: dict[str, Callable[[ClassFeedback], bytes]] = {
     "pages.zip": pages_zip,
     "moodle.zip": moodle_zip,
@@ -51,9 +50,9 @@ def page_styles() -> Response:
 def hand_out(context: OnceSetUp, name: str) -> Response:
     if name not in _FILES:
         raise HTTPException(404)
-    with scratch(context) as folder, context.own_cache():
-        (folder / name).write_bytes(_FILES[name](ClassFeedback(context.assignment.give_out())))
-        return download(folder / name, f"{context.state.setup.title} feedback {name}")
+    with context.own_cache():
+        content = _FILES[name](ClassFeedback(context.assignment.give_out()))
+    return download(content, f"{context.state.setup.title} feedback {name}")
 
 
 @router.post("/feedback/options")
@@ -116,6 +115,6 @@ def rule_on_point(context: OnceSetUp, number: int, posted: Form) -> Response:
 
 
 def _up_to_date(context: Context) -> ClassFeedback | None:
-    assessment = context.caught_up(_SECONDS_TO_TAKE_IN_A_CHANGE)
+    assessment = context.caught_up(SECONDS_TO_TAKE_IN_A_CHANGE)
     current = assessment is not None and assessment.record is context.assignment.record
     return ClassFeedback(assessment) if assessment and current else None

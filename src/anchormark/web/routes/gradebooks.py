@@ -104,7 +104,7 @@ def filled_gradebook(context: OnceSetUp) -> Response:
         # A gradebook that is refused must not give the marks out.
         _fill(context, original, folder, context.assignment.follower.final())
         report = _fill(context, original, folder, context.assignment.give_out())
-        return download(report.output, f"{original.stem} filled{report.output.suffix}")
+        return download(report.output.read_bytes(), f"{original.stem} filled.csv")
 
 
 def _original(context: Context) -> Path | None:

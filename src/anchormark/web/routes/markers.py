@@ -48,9 +48,9 @@ def share_out(context: OnceSetUp, posted: Form) -> Response:
 @router.get("/share")
 def one_file(context: OnceSetUp, marker: str = "") -> Response:
     with scratch(context) as folder:
-        sharing.save(folder / f"share{SUFFIX}", context.state.record, marker)
+        sharing.save(file := folder / f"share{SUFFIX}", context.state.record, marker)
         name = f"{context.state.setup.title} {marker}".strip()
-        return download(folder / f"share{SUFFIX}", f"{name}{SUFFIX}")
+        return download(file.read_bytes(), f"{name}{SUFFIX}")
 
 
 @router.post("/merge")

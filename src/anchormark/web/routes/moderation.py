@@ -7,20 +7,18 @@ from starlette.responses import Response
 from anchormark.assignment.assessment import Assessment
 from anchormark.assignment.checks import check_marker
 from anchormark.assignment.observations import Allocation, Moderated
-from anchormark.outputs.html import write_text
 from anchormark.outputs.moderation_report import moderation_context, moderation_report
 from anchormark.web.accepting import add_as_shown
-from anchormark.web.context import OnceSetUp
-from anchormark.web.downloads import download, scratch
+from anchormark.web.context import SECONDS_TO_TAKE_IN_A_CHANGE, OnceSetUp
+from anchormark.web.downloads import download
 from anchormark.web.posted import Form
 
 router = APIRouter()
-_SECONDS_TO_TAKE_IN_A_CHANGE = 2
 
 
 @router.get("/moderation")
 def show(context: OnceSetUp) -> Response:
-    if not (assessment := context.caught_up(_SECONDS_TO_TAKE_IN_A_CHANGE)):
+    if not (assessment := context.caught_up(SECONDS_TO_TAKE_IN_A_CHANGE)):
         return context.waiting("moderation")
     if not assessment.moderation:
         return context.go_to("markers")
@@ -43,16 +41,14 @@ def set_for_everyone(context: OnceSetUp, posted: Form) -> Response:
 
 @router.post("/moderation/apply")
 def apply(context: OnceSetUp, posted: Form) -> Response:
-    moves = _moves(context.assignment.follower.final())
-    add_as_shown(context.assignment, moves, posted.text("marks"), "moderated")
+    add_as_shown(context.assignment, _moves, posted.text("marks"), "moderated")
     return context.go_to("moderation")
 
 
 @router.get("/moderation/report")
 def report(context: OnceSetUp) -> Response:
-    with scratch(context) as folder:
-        write_text(folder / "report", moderation_report(context.assignment.follower.final()))
-        return download(folder / "report", f"{context.state.setup.title} moderation.html")
+    html = moderation_report(context.assignment.follower.final())
+    return download(html.encode(), f"{context.state.setup.title} moderation.html")
 
 
 def _moves(assessment: Assessment) -> list[Moderated]:

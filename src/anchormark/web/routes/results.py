@@ -5,8 +5,9 @@ from collections import Counter
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from anchormark.assignment.assessment import Assessment, Change
-from anchormark.assignment.observations import GivenOut
+from anchormark.assignment.assessment import Assessment
+from anchormark.assignment.changes import Change
+from anchormark.assignment.observations import Declined, GivenOut, Marking
 from anchormark.essays.scale import Scale
 from anchormark.outputs.plots import Chart, mark_bars
 from anchormark.web.accepting import acceptable, add_as_shown
@@ -45,10 +46,10 @@ def distribution(context: OnceSetUp) -> Response:
 
 @router.post("/accept")
 def accept_all(context: OnceSetUp, posted: Form) -> Response:
-    assessment = context.assignment.follower.final()
-    with context.assignment.lock:
-        markings = acceptable(assessment, context.state.record, context.assignment.marker)
-        add_as_shown(context.assignment, markings, posted.text("marks"), "accepted")
+    def markings(assessment: Assessment) -> list[Marking]:
+        return acceptable(assessment, assessment.record, context.assignment.marker)
+
+    add_as_shown(context.assignment, markings, posted.text("marks"), "accepted")
     return context.go_to("review")
 
 
@@ -62,19 +63,20 @@ def changes(context: OnceSetUp) -> Response:
 @router.post("/changes")
 def choose_changes(context: OnceSetUp, posted: Form) -> Response:
     """A change that the page did not show, just so, is left for the next."""
-    now = _by_name(context, context.assignment.follower.final())
     shown, action = posted.texts("shown"), posted.text("action")
     taken = set({"all": shown, "none": []}.get(action, posted.texts("take")))
-    chosen = [
-        change.accepted()
-        if name in taken and change.proposed.mark is not None
-        else change.declined()
-        for name in shown
-        if (change := now.get(name))
-    ]
-    if chosen:
-        context.assignment.add(*chosen)
-    return context.go_to("changes" if len(chosen) < len(now) else "results")
+
+    def chosen(assessment: Assessment) -> list[GivenOut | Declined]:
+        return [
+            change.accepted()
+            if name in taken and change.proposed.mark is not None
+            else change.declined()
+            for name, change in _by_name(context, assessment).items()
+            if name in shown
+        ]
+
+    unseen = _by_name(context, context.assignment.act_on(chosen)).keys() - shown
+    return context.go_to("changes" if unseen else "results")
 
 
 def _by_name(context: Context, assessment: Assessment) -> dict[str, Change]:
