@@ -10,6 +10,7 @@ from torch import nn
 
 from anchormark.progress import track
 from anchormark.representations.detector import KINDS
+from anchormark.representations.small_reader import GAP
 
 _TOKENS_PER_ROW, _ROWS_PER_STEP = 128, 16
 
@@ -43,6 +44,7 @@ class Network(nn.Module):
     def __init__(self, reading, width, reaches, dropout):
         super().__init__()
         self.reading, self.reaches = reading, reaches
+        self.with_gaps = False
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(len(reaches) + 1))
         self.mixes = nn.ModuleList(Gated(3 * width, width, dropout) for _ in reaches)
         self.decide = nn.Linear(width, 1 + len(KINDS))
@@ -50,7 +52,8 @@ class Network(nn.Module):
     def logits(self, words):
         states = self.reading(words)
         for norm, mix, reach in zip(self.norms, self.mixes, self.reaches, strict=False):
-            padded = nn.functional.pad(norm(states), (0, 0, reach, reach))
+            normed = norm(states) * (words[..., :1] != GAP) if self.with_gaps else norm(states)
+            padded = nn.functional.pad(normed, (0, 0, reach, reach))
             beside = [padded[:, : -2 * reach], padded[:, reach:-reach], padded[:, 2 * reach :]]
             states = states + mix(torch.cat(beside, dim=-1))
         return self.decide(self.norms[-1](states))

@@ -130,7 +130,7 @@ def huge_fit(bench):
         "from anchormark.representations import encoder, features\n"
         "draw = np.random.default_rng(0).random\n"
         "features.encode = lambda texts, spec, device: [encoder.Encoded("
-        "draw(768).astype('f2'), None, draw((1, len(encoder.KINDS)))) for _ in texts]\n"
+        "draw(768).astype('f2'), draw((1, len(encoder.KINDS)))) for _ in texts]\n"
         "anchormark.fit(anchormark.read_essays(sys.argv[1]), scale='0:10').save(sys.argv[2])"
     )
     timing = bench.python("-c", code, bench.table(50_000, 50_000), bench.folder / "huge")

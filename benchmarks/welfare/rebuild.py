@@ -174,11 +174,11 @@ def thresholds(arrays, data):
         )
         return sorted(peaks)[-int(FLAGGED * len(essays))]
 
-    quick = [[*map(networks.quick, essays)] for essays in corpora]
+    quick = [*map(networks.quick, corpora)]
     worth_encoding = max(np.quantile(np.concatenate(own), 1 - ENCODED) for own in quick)
     networks = replace(networks, thresholds=Thresholds(0, worth_encoding, 0))
     joint = map(second_opinions, corpora, quick, repeat(networks))
-    personal = ([networks.quick(e, personal_only=True) for e in essays] for essays in corpora)
+    personal = (networks.quick(essays, personal_only=True) for essays in corpora)
     alone, together = (max(map(passed_by_few, corpora, logits)) for logits in (personal, joint))
     return np.array([alone, worth_encoding, together])
 

@@ -137,18 +137,17 @@ def test_token_states_come_with_their_offsets(tiny):
     assert np.allclose(read.pooled(spans), [np.zeros(32), read.states[:2].mean(0), read.states[2]])
 
 
-def test_sentences_are_pooled_in_the_essay_s_pass_and_windows_end_with_them(tiny):
+def test_an_essay_s_windows_end_with_its_sentences(tiny):
     spec = tiny()  # A window has room for 30 tokens, so for two of these sentences.
-    ids = [[3, *[word] * 10, 10] for word in (5, 6, 9)]
-    text = Text.of(" ".join("The" + f" {WORDS[sentence[1]]}" * 10 + "." for sentence in ids))
-    first, last = (tokens_by_transformers(spec, part) for part in (ids[0] + ids[1], ids[2]))
-    expected = np.array([first[:12].mean(0), first[12:].mean(0), last.mean(0)])
-    assert relative_error(encode([text], spec)[0].sentences, expected) < 0.03
+    said = ["The" + f" {WORDS[word]}" * 10 + "." for word in (5, 6, 9)]
+    first, last = means([[" ".join(said[:2]), said[2]]], spec)[0]
+    expected = (26 * first + 14 * last) / 40
+    assert relative_error(essay_vectors([" ".join(said)], spec)[0], expected) < 0.005
 
 
-def test_an_empty_text_has_a_vector_and_no_sentences(tiny):
+def test_an_empty_text_has_a_vector(tiny):
     [essay] = encode([Text.of("")], tiny())
-    assert np.isfinite(essay.vector).all() and essay.sentences.shape == (0, 32)
+    assert np.isfinite(essay.vector).all() and essay.vector.shape == (32,)
 
 
 def test_the_cache_is_private_textless_and_spares_the_encoder(tiny, tmp_path, monkeypatch):

@@ -74,8 +74,9 @@ def _single_signs(text: str) -> Iterator[Edit]:
 
 
 def _single_spaces(text: str) -> Iterator[Edit]:
-    for space in _ODD_SPACE.finditer(text):
-        yield *space.span(), " " if space.start() and space.end() < len(text) else ""
+    if "  " in f" {text} " or not text.isprintable():
+        for space in _ODD_SPACE.finditer(text):
+            yield *space.span(), " " if space.start() and space.end() < len(text) else ""
 
 
 def _closed_up(text: str) -> Iterator[Edit]:

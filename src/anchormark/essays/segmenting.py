@@ -27,5 +27,9 @@ def is_word(token: str) -> bool:
     return len(token) > 1 or token.isalnum()
 
 
+def ends_sentence(token: str) -> bool:
+    return token in SENTENCE_ENDS
+
+
 def words(text: str) -> list[str]:
     return [token for token in tokens(text) if is_word(token)]

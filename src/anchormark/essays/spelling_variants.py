@@ -1,6 +1,5 @@
 """British spellings as American ones, which the encoders and word lists know better."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -34,7 +33,6 @@ _OTHERS = (
     "spoilt:spoiled storey:story sulphur:sulfur tyre:tire whilst:while wilful:willful "
     "woollen:woolen"
 )
-_WORD = re.compile(r"[A-Za-z]{3,}")
 _BLANKS = bytes(code if bytes([code]).isalpha() else ord(" ") for code in range(256))
 
 
@@ -68,7 +66,14 @@ def americanisms(text: str) -> Iterator[tuple[int, int, str]]:
     """Where each British spelling starts and ends, and the American one."""
     variants = _variants()
     # Most essays need no change, and splitting shows that sooner than a search does.
-    words = text.encode("ascii", "replace").translate(_BLANKS).decode().split()
-    if not variants.keys().isdisjoint(words):
-        found = (word for word in _WORD.finditer(text) if word[0] in variants)
-        yield from ((*word.span(), variants[word[0]]) for word in found)
+    words = f" {text} ".encode("ascii", "replace").translate(_BLANKS).decode()
+    if british := [*filter(variants.__contains__, words.split())]:
+        places = {at for word in {*british} for at in _places(f" {word} ", words)}
+        for start, word in zip(sorted(places), british, strict=True):
+            yield start, start + len(word), variants[word]
+
+
+def _places(word: str, text: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:
+        yield at

@@ -2,12 +2,11 @@
 
 import re
 import sys
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
 
 from anchormark.essays import segmenting
 from anchormark.essays.cleaning import Edit, clean, edited
@@ -20,6 +19,13 @@ _LINE_AFTER_A_STOP = re.compile(r"""(?<=[.!?:。"'”’)])[^\S\n]*\n""")
 class Span(NamedTuple):
     start: int
     end: int
+
+
+class _Edited(NamedTuple):
+    start: int
+    end: int
+    source_start: int
+    source_end: int
 
 
 class Text(str):
@@ -59,14 +65,18 @@ class Text(str):
 
     def locate(self, start: int, end: int) -> Span:
         """Where a stretch of the cleaned line, which is not empty, stands in the original."""
-        return Span(int(self._origins[0, start]), int(self._origins[1, end - 1]))
+        last = end - 1
+        for edits in reversed(self._edits):
+            start, last = _source(edits, start)[0], _source(edits, last)[1]
+        return Span(start, last + 1)
 
     @cached_property
     def tokens(self) -> tuple[str, ...]:
         return tuple(map(sys.intern, segmenting.tokens(self)))
 
-    @cached_property
+    @property
     def token_spans(self) -> list[Span]:
+        """Worked out at each call, as they take twenty times the memory of the text."""
         return self._spans_of(self.tokens)
 
     @cached_property
@@ -93,22 +103,26 @@ class Text(str):
         return spans
 
     @cached_property
-    def _origins(self) -> NDArray[np.int32]:
-        """For each cleaned character, where its source starts and ends in the original."""
-        origins = np.arange(len(self.original), dtype=np.int32) + np.array([[0], [1]], np.int32)
+    def _edits(self) -> list[list[_Edited]]:
+        """Each round of the cleaning's changes."""
+        rounds: list[list[_Edited]] = []
 
         def follow(edits: list[Edit]) -> None:
-            nonlocal origins
-            parts: list[NDArray[np.int32]] = []
-            done = 0
+            rounds.append([_Edited(0, 0, 0, 0)])
             for start, end, replacement in edits:
-                source = np.array([[origins[0, start]], [origins[1, end - 1]]])
-                parts += origins[:, done:start], source.repeat(len(replacement), axis=1)
-                done = end
-            origins = np.hstack([*parts, origins[:, done:]])
+                at = start + rounds[-1][-1].end - rounds[-1][-1].source_end
+                rounds[-1].append(_Edited(at, at + len(replacement), start, end))
 
         clean(_blanked(self.original, self.left_out), self.language, follow)
-        return origins
+        return rounds
+
+
+def _source(edits: list[_Edited], at: int) -> tuple[int, int]:
+    """The first and last of the characters that one came from, before a round of edits."""
+    edit = edits[bisect_right(edits, at, key=attrgetter("start")) - 1]
+    if at < edit.end:
+        return edit.source_start, edit.source_end - 1
+    return (at - edit.end + edit.source_end,) * 2
 
 
 def read_once(

@@ -1,7 +1,7 @@
 """What one pass of a pretrained encoder makes of each essay, through the cache."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TypeVar
@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.text import Text, read_once
+from anchormark.essays.text import Text
 from anchormark.progress import track
 from anchormark.representations import cache
 from anchormark.representations.detector import KINDS, detector
@@ -18,7 +18,8 @@ from anchormark.representations.token_states import Piece, TokenStates, read_thr
 
 Vectors = NDArray[np.float16]
 Essay = TypeVar("Essay")
-_ENTRIES_PER_SAVE = 64
+Unpacked = TypeVar("Unpacked")
+_ENTRIES_AT_ONCE = 64
 _ENTRY_VERSION = 2
 """Part of each cache key: raise it if a runtime's arithmetic or an entry's layout changes."""
 
@@ -27,15 +28,11 @@ _ENTRY_VERSION = 2
 class Encoded:
     vector: Vectors
     """The mean state of the whole essay."""
-    sentences: Vectors
-    """The mean state of each of `Text.sentences`, read in its context."""
     errors: NDArray[np.float16]
     """For each of `Text.tokens`, the probability of each of the detector's kinds, if it has one."""
 
 
 def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> list[Encoded]:
-    """Each essay is read once, however often it is asked for."""
-
     def pieces(text: Text) -> list[Piece]:
         return [(text, [start for start, _ in text.sentences] if spec.whole_sentences else [])]
 
@@ -49,52 +46,55 @@ def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> lis
     def unpacked(text: Text, values: Vectors) -> Encoded:
         tokens, kinds = len(text.tokens), len(KINDS) if spec.detector else 0
         errors, vectors = np.split(values, [tokens * kinds])
-        rows = vectors.reshape(1 + len(text.sentences), -1)
-        return Encoded(rows[0], rows[1:], errors.reshape(tokens, kinds))
+        mean = vectors.reshape(1 + len(text.sentences), -1)[0]
+        return Encoded(mean.copy(), errors.reshape(tokens, kinds).copy())
 
-    def read_all(unread: list[Text]) -> list[Encoded]:
-        names = [json.dumps({text: [len(text.tokens), text.sentences]}) for text in unread]
-        return list(map(unpacked, unread, _cached(unread, names, pieces, entry, spec, device)))
-
-    return read_once(texts, (spec, device), read_all)
+    names = (json.dumps({text: [len(text.tokens), text.sentences]}) for text in texts)
+    return _cached(texts, names, pieces, entry, unpacked, spec, device)
 
 
 def piece_vectors(
     essays: Sequence[Sequence[str]], spec: EncoderSpec, device: str = "cpu"
 ) -> list[Vectors]:
     """For each essay, given as pieces such as sentences, the mean state of each, read by itself."""
-    entries = _cached(
+    return _cached(
         essays,
         [json.dumps(list(pieces)) for pieces in essays],
         lambda pieces: [(piece, ()) for piece in pieces],
         lambda _, read: np.array([piece.mean for piece in read], np.float16),
+        lambda pieces, entry: entry.reshape(len(pieces), -1),
         spec,
         device,
     )
-    return [entry.reshape(len(pieces), -1) for pieces, entry in zip(essays, entries, strict=True)]
 
 
 def _cached(
     essays: Sequence[Essay],
-    names: Sequence[str],
+    names: Iterable[str],
     pieces_of: Callable[[Essay], list[Piece]],
     entry_of: Callable[[Essay, list[TokenStates]], Vectors],
+    unpacked: Callable[[Essay, Vectors], Unpacked],
     spec: EncoderSpec,
     device: str,
-) -> list[Vectors]:
-    """Each essay's entry, flat. Essays that share a name share an entry."""
+) -> list[Unpacked]:
+    """What is unpacked from each essay's flat entry. Essays that share a name share an entry."""
     recipe = repr((_ENTRY_VERSION, device.partition(":")[0], spec))
     keys = [cache.key_of(recipe, name) for name in names]
-    found = cache.fetch(keys)
-    if missing := {key: essay for key, essay in zip(keys, essays, strict=True) if key not in found}:
+    by_key = dict(zip(keys, essays, strict=True))
+    found = {
+        key: unpacked(by_key[key], np.frombuffer(entry, np.float16))
+        for start in range(0, len(keys), _ENTRIES_AT_ONCE)
+        for key, entry in cache.fetch(keys[start : start + _ENTRIES_AT_ONCE]).items()
+    }
+    if missing := {key: essay for key, essay in by_key.items() if key not in found}:
         unsaved: dict[bytes, bytes] = {}
         try:
             with closing(read_through(missing.values(), pieces_of, entry_of, spec, device)) as read:
                 for key, entry in zip(missing, track(read, "Reading", len(missing)), strict=True):
-                    found[key] = unsaved[key] = entry.tobytes()
-                    if len(unsaved) >= _ENTRIES_PER_SAVE:
+                    found[key], unsaved[key] = unpacked(missing[key], entry), entry.tobytes()
+                    if len(unsaved) >= _ENTRIES_AT_ONCE:
                         cache.store(unsaved)
                         unsaved = {}
         finally:
             cache.store(unsaved)
-    return [np.frombuffer(found[key], np.float16) for key in keys]
+    return [found[key] for key in keys]

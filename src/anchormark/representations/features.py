@@ -1,25 +1,25 @@
 """Essays as surface measurements, n-grams and encoder vectors, following a recorded recipe."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from anchormark.arrays import Floats
 from anchormark.essays.text import Text, read_once
 from anchormark.representations.encoder import Encoded, encode
 from anchormark.representations.encoder_spec import EncoderSpec
-from anchormark.representations.ngrams import BITS, letter_trigrams, ngram_presence
+from anchormark.representations.ngrams import letter_trigrams, ngram_presence
 from anchormark.representations.scheme import Scheme, read_against
 from anchormark.representations.small_reader import Skimmed, skim
 from anchormark.representations.surface import surface_features
-from anchormark.representations.tokenised import Tokenised, in_batches
+from anchormark.representations.tokenised import Tokenised, batches, in_batches
 
 _USUAL_RATE, _USUAL_TOKENS = 0.01, 10
+_Summary = tuple[NDArray[np.float16], Floats]
 
 
 @dataclass(frozen=True)
@@ -55,17 +55,21 @@ class Features:
 
 
 def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Features:
-    """Each part of an essay is worked out once, however often it is asked for."""
+    """Each essay is measured and read once. Its n-grams are large, and quick to count again."""
     surface = read_once(
         texts, (recipe.language, recipe.surface), in_batches(partial(_measured, recipe))
     )
     vectors, errors = np.empty((len(texts), 0), np.float16), np.empty((len(texts), 0))
-    encoded: Sequence[Encoded] = encode(texts, recipe.encoder, device) if recipe.encoder else ()
-    skimmed: Sequence[Skimmed] = skim(texts, recipe.reader) if recipe.reader else ()
+    encoded: Sequence[_Summary] = ()
+    skimmed: Sequence[_Summary] = ()
+    if spec := recipe.encoder:
+        encoded = read_once(texts, (spec, device), lambda own: _summed(encode(own, spec, device)))
+    if recipe.reader:
+        skimmed = read_once(texts, recipe.reader, lambda own: _summed(skim(own, recipe.reader)))
     if read := encoded or skimmed:
-        vectors = np.array([essay.vector for essay in read])
-    if (read := skimmed or encoded) and read[0].errors.shape[1]:
-        errors = np.array([_log_rates(essay.errors) for essay in read])
+        vectors = np.array([vector for vector, _ in read])
+    if read := skimmed or encoded:
+        errors = np.array([rates for _, rates in read])
     trigrams = csr_array((len(texts), 0), dtype=np.float32)
     if recipe.trigrams:
         trigrams = _sparse(texts, letter_trigrams)
@@ -74,6 +78,10 @@ def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Fea
         coverage = np.array([[own.coverage] for own in read_against(texts, recipe.scheme, device)])
     ngrams = _sparse(texts, ngram_presence)
     return Features(np.array(surface), ngrams, vectors, trigrams, errors, coverage)
+
+
+def _summed(read: Iterable[Encoded | Skimmed]) -> Iterator[_Summary]:
+    return ((e.vector, _log_rates(e.errors) if e.errors.shape[1] else np.empty(0)) for e in read)
 
 
 def _log_rates(probabilities: NDArray[np.float16]) -> Floats:
@@ -89,12 +97,4 @@ def _measured(recipe: Recipe, batch: Tokenised) -> Floats:
 
 
 def _sparse(texts: Sequence[Text], count: Callable[[Tokenised], csr_array]) -> csr_array:
-    def rows(batch: Tokenised) -> Iterator[tuple[NDArray[np.float32], NDArray[np.int32]]]:
-        counted = count(batch)
-        return ((counted.data[a:b], counted.indices[a:b]) for a, b in pairwise(counted.indptr))
-
-    values, buckets = zip(*read_once(texts, count, in_batches(rows)), strict=True)
-    starts = np.cumsum([0, *map(len, buckets)], dtype=np.int32)
-    return csr_array(
-        (np.concatenate(values), np.concatenate(buckets), starts), shape=(len(texts), 2**BITS)
-    )
+    return vstack([count(Tokenised.of(batch)) for batch in batches(texts)], "csr")

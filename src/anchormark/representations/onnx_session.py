@@ -11,6 +11,7 @@ def open_session(graph: Path) -> Any:
     onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the environment.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would keep a plan for every length of text.
     # On Arm, KleidiAI's kernels would quantise each row by itself, and so give other marks.
     options.add_session_config_entry("mlas.disable_kleidiai", "1")
     return onnxruntime.InferenceSession(

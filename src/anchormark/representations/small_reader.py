@@ -3,18 +3,18 @@
 `benchmarks/rebuild_detector` trains it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.text import Text, read_once
+from anchormark.essays.text import Text
 from anchormark.representations.cores import on_every_core
-from anchormark.representations.detector import KINDS, shipped
+from anchormark.representations.detector import shipped
 from anchormark.representations.lexicon import lexicon
+from anchormark.representations.ngrams import counted
 from anchormark.representations.onnx_session import open_session
 from anchormark.representations.tokenised import Tokenised, in_batches
 from anchormark.representations.word_hashes import Hashes, hashes_of, places_in
@@ -22,7 +22,9 @@ from anchormark.representations.word_hashes import Hashes, hashes_of, places_in
 ENDINGS = 1024
 SHAPES = 5 * 2 * 8
 """Cases, by whether it seems misspelt, by bands of frequency."""
-_ESSAYS_PER_TASK = 32
+GAP = -1
+"""In place of a row, it parts two essays: the network takes it for the edge of the text."""
+_GAP_WIDTH, _TOKENS_PER_CALL = 2, 3000
 
 
 def small_reader_for(language: str) -> str:
@@ -51,8 +53,8 @@ class Skimmed:
     """A row for each of `Text.tokens`, and a column for each of `KINDS`."""
 
 
-def skim(texts: Sequence[Text], reader: str) -> list[Skimmed]:
-    return read_once(texts, reader, in_batches(_reader(reader)))
+def skim(texts: Sequence[Text], reader: str) -> Iterator[Skimmed]:
+    return in_batches(_reader(reader))([*texts])
 
 
 @cache
@@ -61,20 +63,25 @@ def _reader(name: str) -> Callable[[Tokenised], Iterable[Skimmed]]:
     with np.load(graph.with_suffix(".npz")) as tables:
         known, vectors = tables["known"], tables["vectors"]
 
-    def read_one(words: NDArray[np.int64]) -> Skimmed:
-        errors = session.run(None, {"words": words[None]})[0][0] if len(words) else []
-        rows = np.unique(words[:, 0])
-        mean = vectors[rows].sum(axis=0, dtype=np.float32) / max(len(rows), 1)
-        return Skimmed(
-            mean.astype(np.float16), np.array(errors, np.float16).reshape(-1, len(KINDS))
-        )
+    def errors_in(words: NDArray[np.int64]) -> NDArray[np.float16]:
+        return np.asarray(session.run(None, {"words": words[None]})[0][0], np.float16)
 
     def read(batch: Tokenised) -> Iterable[Skimmed]:
-        words = looked_up(batch.vocabulary, known)[batch.token]
-        essays = np.split(words, batch.essay.searchsorted(range(1, len(batch.texts))))
-        chunks = (
-            essays[at : at + _ESSAYS_PER_TASK] for at in range(0, len(essays), _ESSAYS_PER_TASK)
-        )
-        return chain.from_iterable(on_every_core(lambda chunk: list(map(read_one, chunk)), chunks))
+        facts = batch.facts(read, partial(looked_up, known=known))
+        # Each call takes several essays, so that its thread seldom waits for the interpreter.
+        bounds = batch.essay.searchsorted(range(len(batch.texts) + 1))
+        sizes, bounds = np.diff(bounds), bounds + _GAP_WIDTH * np.arange(len(bounds))
+        words = np.full((bounds[-1], 2), GAP)
+        words[np.arange(len(batch.token)) + _GAP_WIDTH * batch.essay] = facts[batch.token]
+        cuts = bounds[1:-1][np.diff(bounds[:-1] // _TOKENS_PER_CALL) > 0]
+        errors = np.concatenate([*on_every_core(errors_in, np.split(words, cuts))])
+        own = (errors[start : start + size] for start, size in zip(bounds, sizes, strict=False))
+        return map(Skimmed, mean_vectors(batch, facts[batch.used, 0]), own)
+
+    def mean_vectors(batch: Tokenised, rows: NDArray[np.int64]) -> NDArray[np.float16]:
+        rows, places = np.unique(rows, return_inverse=True)
+        holds = counted(batch.essay, batch.renumbered(places), (len(batch.texts), len(rows))).sign()
+        different = np.maximum(holds.sum(axis=1), 1)[:, None]
+        return np.asarray(holds @ vectors[rows].astype(np.float32) / different, np.float16)
 
     return read

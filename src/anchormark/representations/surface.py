@@ -4,20 +4,37 @@ Model files list these by name, so a released measurement never changes its mean
 one gets a new name.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anchormark.essays.segmenting import SENTENCE_ENDS, is_word
+from anchormark.essays.segmenting import ends_sentence, is_word
 from anchormark.representations.lexicon import RARE, lexicon
 from anchormark.representations.tokenised import Tokenised
 
 Column = NDArray[np.float64]
 Mask = NDArray[np.bool_]
-_COMMAS = frozenset(",、،")
 _RECENT = 40
+_KINDS_OF_TOKEN: dict[str, Callable[[str], bool]] = {
+    "comma": lambda token: token in {",", "、", "،"},
+    "lower case": lambda token: token[0].islower(),
+    "capital": lambda token: token[0].isupper(),
+    "lower-case i": lambda token: token in {"i", "i'm"},
+    "quotation": lambda token: token == '"',
+    "question or exclamation": lambda token: token in {"?", "!"},
+    "apostrophe": lambda token: "'" in token,
+}
+
+
+def _letters(token: str) -> int:
+    """Anonymised corpora write names and numbers as @PERSON1, which is no long rare word."""
+    return 5 if token[0] == "@" else len(token)
+
+
+def _whatever_the_case(tokens: list[str]) -> NDArray[np.int64]:
+    return np.array([hash(token.lower()) for token in tokens], np.int64)
 
 
 class _Counts:
@@ -28,13 +45,12 @@ class _Counts:
         self._edges = np.searchsorted(batch.essay, np.arange(len(batch.texts) + 1))
         self.is_word = batch.each(is_word)
         self.words = np.maximum(self.total(self.is_word), 1)
-        # Anonymised corpora write names and numbers as @PERSON1, which is no long rare word.
-        self.letters = batch.each(lambda token: 5 if token[0] == "@" else len(token), int)
+        self.letters = batch.each(_letters, int)
         looked_up = batch.each(lexicon(language).look_up, float).reshape(-1, 2)
         self.zipf, self.misspelt = looked_up[:, 0], looked_up[:, 1] > 0
         self.known = ~np.isnan(self.zipf) & ~self.misspelt
-        numbers: dict[str, int] = {}
-        self.folded = batch.each(lambda t: numbers.setdefault(t.lower(), len(numbers)), int)
+        folded = batch.facts(_whatever_the_case, _whatever_the_case)[batch.used]
+        self.folded = batch.renumbered(np.unique(folded, return_inverse=True)[1])
         self.since_last = self.distance_to_previous(self.folded)
         self.first_use = self.is_word & np.isinf(self.since_last)
 
@@ -83,7 +99,7 @@ def _development(counts: _Counts) -> dict[str, Column]:
 
 def _vocabulary(counts: _Counts) -> dict[str, Column]:
     known, zipf = counts.known, counts.zipf
-    pairs = counts.folded * len(counts.batch.vocabulary) + np.roll(counts.folded, 1)
+    pairs = counts.folded * len(counts.batch.used) + np.roll(counts.folded, 1)
     follows = np.diff(counts.batch.essay, prepend=-1) == 0
     pair_again = np.isfinite(counts.distance_to_previous(pairs, follows))
     return {
@@ -113,7 +129,7 @@ def _spelling(counts: _Counts) -> dict[str, Column]:
 
 def _sentences_and_punctuation(counts: _Counts) -> dict[str, Column]:
     batch, is_word = counts.batch, counts.is_word
-    ends = batch.each(SENTENCE_ENDS.__contains__)
+    ends = batch.each(ends_sentence)
     stretch = np.cumsum(np.roll(ends, 1) | (np.diff(batch.essay, prepend=-1) > 0))
     opens = np.zeros(len(stretch), bool)
     opens[is_word] = np.diff(stretch[is_word], prepend=-1) > 0
@@ -123,7 +139,7 @@ def _sentences_and_punctuation(counts: _Counts) -> dict[str, Column]:
     mean_log_length = counts.mean(log_length, opens)
     new_opening = np.isinf(counts.distance_to_previous(counts.folded, opens))
     signs = ~is_word & ~ends
-    commas = batch.each(_COMMAS.__contains__)
+    found = {kind: batch.each(test) for kind, test in _KINDS_OF_TOKEN.items()}
     spacing = [
         text.count(" ,") + text.count(" .") + text.count(",") - text.count(", ")
         for text in batch.texts
@@ -137,13 +153,13 @@ def _sentences_and_punctuation(counts: _Counts) -> dict[str, Column]:
         "run_on_rate": counts.rate(is_word & (length > 40)),
         "fragment_rate": counts.rate(is_word & (length < 6)),
         "opening_variety": counts.mean(new_opening, opens),
-        "lower_case_openings": np.sqrt(counts.mean(batch.each(lambda t: t[0].islower()), opens)),
-        "inner_capital_rate": counts.rate(batch.each(lambda t: t[0].isupper()) & ~opens),
-        "lower_case_i_rate": counts.rate(batch.each({"i", "i'm"}.__contains__)),
-        "comma_rate": counts.rate(commas),
-        "quotation_rate": counts.rate(batch.each('"'.__eq__)),
-        "question_or_exclamation_rate": counts.rate(batch.each({"?", "!"}.__contains__)),
-        "apostrophe_rate": counts.rate(batch.each(lambda token: "'" in token)),
+        "lower_case_openings": np.sqrt(counts.mean(found["lower case"], opens)),
+        "inner_capital_rate": counts.rate(found["capital"] & ~opens),
+        "lower_case_i_rate": counts.rate(found["lower-case i"]),
+        "comma_rate": counts.rate(found["comma"]),
+        "quotation_rate": counts.rate(found["quotation"]),
+        "question_or_exclamation_rate": counts.rate(found["question or exclamation"]),
+        "apostrophe_rate": counts.rate(found["apostrophe"]),
         "punctuation_variety": np.log(counts.total(signs & np.isinf(counts.since_last)) + 1),
         "odd_spacing_rate": np.sqrt(np.array(spacing) / counts.words),
     }

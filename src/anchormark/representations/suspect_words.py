@@ -43,10 +43,12 @@ def suspect_words(
         found = map(_detected, texts, errors, repeat(least or _SMALL_READER_IS_SURE))
     else:
         found = map(_slips, texts)
-    return [
-        [Suspect(text.locate(*text.token_spans[token]), p, kind) for token, p, kind in own]
-        for text, own in zip(texts, found, strict=True)
-    ]
+    return list(map(_located, texts, found))
+
+
+def _located(text: Text, found: Iterator[tuple[int, float, str]]) -> list[Suspect]:
+    spans = text.token_spans
+    return [Suspect(text.locate(*spans[token]), p, kind) for token, p, kind in found]
 
 
 def _detected(

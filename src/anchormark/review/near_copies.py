@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from anchormark.essays.segmenting import is_word
 from anchormark.essays.text import Text
 from anchormark.files.scratch import Scratch, as_blob
-from anchormark.representations.tokenised import Tokenised
+from anchormark.representations.ngrams import lower_case_hashes
+from anchormark.representations.tokenised import Tokenised, in_batches
 from anchormark.representations.word_hashes import MIXER
 
 LEAST_RESEMBLANCE = 0.4
@@ -71,12 +72,8 @@ class NearCopies:
 
     def add(self, ids: Sequence[str], texts: Sequence[Text]) -> dict[int, str]:
         """For each cleaned essay that is like another, here or added earlier, the other's id."""
-        signed = [
-            pair
-            for start in range(0, len(texts), _ESSAYS_PER_BLOCK)
-            for pair in _signatures(texts[start : start + _ESSAYS_PER_BLOCK], start)
-        ]
-        if not signed:
+        found = enumerate(in_batches(_signatures)([*texts]))
+        if not (signed := [(place, own) for place, own in found if own is not None]):
             return {}
         places, signatures = zip(*signed, strict=True)
         batch = _Batch.of([ids[place] for place in places], np.array(signatures))
@@ -119,17 +116,17 @@ class NearCopies:
         ]
 
 
-def _signatures(texts: Sequence[Text], first: int) -> Iterator[tuple[int, Signatures]]:
-    """For each essay that is long enough to compare, its place from `first` and its signature."""
-    batch = Tokenised.of(texts)
+def _signatures(batch: Tokenised) -> Iterator[Signatures | None]:
+    """None for an essay that is too short to compare."""
     kept = batch.each(is_word)
-    word = batch.each(lambda token: zlib.crc32(token.lower().encode()), np.uint64)[kept]
+    word = lower_case_hashes(batch)[kept]
     essay = batch.essay[kept]
     mixed = ((word[:-2] * MIXER + word[1:-1]) * MIXER + word[2:]) * MIXER
     within = essay[:-2] == essay[2:]
     phrases, essay = (mixed >> np.uint64(32)).astype(np.uint32)[within], essay[2:][within]
-    counts = np.bincount(essay, minlength=len(texts))
+    counts = np.bincount(essay, minlength=len(batch.texts))
     rows = np.flatnonzero(counts >= FEWEST_PHRASES)
     phrases, starts = phrases[counts[essay] >= FEWEST_PHRASES], counts[rows].cumsum() - counts[rows]
     least = [np.minimum.reduceat(phrases * ordering, starts) for ordering in _ORDERINGS]
-    return zip((first + rows).tolist(), np.array(least).T.astype(np.uint16), strict=True)
+    signed = dict(zip(rows.tolist(), np.array(least).T.astype(np.uint16), strict=True))
+    return map(signed.get, range(len(batch.texts)))

@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anchormark.arrays import Floats
-from anchormark.essays.segmenting import SENTENCE_ENDS, is_word, words
+from anchormark.essays.segmenting import ends_sentence, is_word, words
 from anchormark.essays.text import Span, Text
 from anchormark.representations.lexicon import lexicon
 from anchormark.representations.tokenised import Tokenised
-from anchormark.representations.word_hashes import MIXER, hashes_of
+from anchormark.representations.vocabulary import Describe
+from anchormark.representations.word_hashes import MIXER, Hashes, hashes_of
 
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
@@ -21,36 +22,38 @@ Keys = NDArray[np.uint64]
 RARE, MIDDLING, GLUE = range(3)
 _GLUE_COVERS, _MIDDLING_COVERS = 0.55, 0.88
 """Shares of running text, so that a tier means the same in every language."""
-_STEM_LETTERS, _RAREST_BUCKET = 5, 650
+_STEM_LETTERS = 5
 
 
 class Wording:
     def __init__(self, texts: Sequence[Text], language: str) -> None:
         self.texts, self.language = texts, language
         self._batch = batch = Tokenised.of(texts)
-        self._folded = [token.casefold() for token in batch.vocabulary]
         self._place = np.flatnonzero(batch.each(is_word))
         self._token, self.essay = batch.token[self._place], batch.essay[self._place]
         self.lengths = np.bincount(self.essay, minlength=len(texts))
         self.starts = self.lengths.cumsum() - self.lengths
-        stops = batch.each(SENTENCE_ENDS.__contains__).cumsum()[self._place]
+        stops = batch.each(ends_sentence).cumsum()[self._place]
         self.opens: Mask = np.diff(stops + self.essay, prepend=-1) > 0
         """Whether the word begins a sentence."""
-        commas = batch.each(",".__eq__).cumsum()[self._place]
+        commas = batch.each(_is_comma).cumsum()[self._place]
         self.after_comma: Mask = (np.diff(commas, prepend=0) > 0) & ~self.opens
 
     def each(self, describe: Callable[[str], Any], dtype: type = bool) -> NDArray[Any]:
-        """`describe` for every word, in lower case."""
-        return np.array(list(map(describe, self._folded)), dtype)[self._token]
+        """`describe` for every word, in lower case. Its answers are kept, unless it is a lambda."""
+        return self.facts(describe, lambda folded: np.array([*map(describe, folded)], dtype))
+
+    def facts(self, kind: object, describe: Describe) -> NDArray[Any]:
+        """The same, from a function that takes many words at once."""
+        return self._batch.facts(kind, describe, folded=True).take(self._token, axis=0)
 
     @cached_property
     def key(self) -> Keys:
-        return hashes_of(self._folded).astype(np.uint64)[self._token]
+        return self.facts(hashes_of, hashes_of).astype(np.uint64)
 
     @cached_property
     def stem(self) -> Keys:
-        stems = hashes_of(word[:_STEM_LETTERS] for word in self._folded)
-        return stems.astype(np.uint64)[self._token]
+        return self.facts(_stem_hashes, _stem_hashes).astype(np.uint64)
 
     @cached_property
     def term(self) -> Indices:
@@ -66,24 +69,20 @@ class Wording:
     @cached_property
     def neutral(self) -> Mask:
         """Numbers, and the placeholders of anonymised corpora, say nothing about the subject."""
-        return self.each(lambda word: word[0] == "@" or word[0].isdigit())
+        return self.each(_is_neutral)
 
     @cached_property
     def misspelt(self) -> Mask:
-        look_up = lexicon(self.language).look_up
-        return self.each(lambda word: look_up(word)[1])
+        return self.each(_commonness(self.language).misspelt)
 
     @cached_property
     def frequency(self) -> Floats:
         """The stem's share of the words of the language at large."""
-        stems = _commonness(self.language)[1]
-        return self.each(lambda word: stems.get(word[:_STEM_LETTERS], 0.0), float)
+        return self.each(_commonness(self.language).frequency, float)
 
     @cached_property
     def tier(self) -> Indices:
-        tiers = _commonness(self.language)[0]
-        found = self.each(lambda word: tiers.get(word, RARE if tiers else MIDDLING), int)
-        return np.where(self.neutral, GLUE, found)
+        return np.where(self.neutral, GLUE, self.each(_commonness(self.language).tier, int))
 
     def total(self, per_word: NDArray[Any]) -> Floats:
         return np.bincount(self.essay, per_word, len(self.texts)).astype(np.float64)
@@ -121,12 +120,13 @@ class Wording:
     def spans(self, chosen: Mask) -> dict[int, list[Span]]:
         """Where some words stand in the originals, by essay, with the marks that go with them."""
         found = {}
-        for essay in np.unique(self.essay[chosen]).tolist():
+        for essay in np.flatnonzero(np.bincount(self.essay[chosen])).tolist():
             text, start = self.texts[essay], self.starts[essay]
             own = slice(start, start + self.lengths[essay])
             places = self._place[own] - np.searchsorted(self._batch.essay, essay)
+            starts = self._batch.starts_in(essay)[places]
             edges = np.flatnonzero(np.diff(chosen[own], prepend=False, append=False))
-            cuts = [_cut_before(text, places, word) for word in edges.tolist()]
+            cuts = [_cut_before(text, starts, word) for word in edges.tolist()]
             found[essay] = [
                 text.locate(start + (text[start] == " "), end)
                 for start, end in zip(cuts[::2], cuts[1::2], strict=True)
@@ -134,28 +134,48 @@ class Wording:
         return found
 
 
-def _cut_before(text: Text, places: Indices, word: int) -> int:
+def _cut_before(text: Text, starts: Indices, word: int) -> int:
     """Closing punctuation stays with the word before it, and an opening mark with the next."""
-    if not 0 < word < len(places):
+    if not 0 < word < len(starts):
         return len(text) if word else 0
-    previous, start = (text.token_spans[place].start for place in places[word - 1 : word + 1])
+    previous, start = starts[word - 1 : word + 1].tolist()
     space = text.rfind(" ", previous, start)
     return space if space >= 0 else start
 
 
-@cache
-def _commonness(language: str) -> tuple[dict[str, int], dict[str, float]]:
-    """The tier of each word that is not rare, and the frequency of each stem."""
-    from wordfreq import available_languages, get_frequency_list
+def _is_comma(token: str) -> bool:
+    return token == ","
 
-    buckets = get_frequency_list(language) if language in available_languages() else []
-    # Bucket n holds the words whose frequency is 10 ** (-n / 100).
-    shares = np.array([len(bucket) * 10 ** (-n / 100) for n, bucket in enumerate(buckets)])
+
+def _is_neutral(word: str) -> bool:
+    return word[0] == "@" or word[0].isdigit()
+
+
+def _stem_hashes(folded: list[str]) -> Hashes:
+    return hashes_of(word[:_STEM_LETTERS] for word in folded)
+
+
+class _Commonness(NamedTuple):
+    tier: Callable[[str], int]
+    frequency: Callable[[str], float]
+    misspelt: Callable[[str], bool]
+
+
+@cache
+def _commonness(language: str) -> _Commonness:
+    known = lexicon(language)
+    rates = [10 ** (-n / 100) for n in range(len(known.bucket_sizes))]
+    shares = known.bucket_sizes * rates
+    commoner = (shares.cumsum() - shares) / shares.sum()
     tiers: dict[str, int] = {}
     stems: defaultdict[str, float] = defaultdict(float)
-    for n, covered in enumerate(((shares.cumsum() - shares) / shares.sum())[:_RAREST_BUCKET]):
-        for word in words("\n".join(buckets[n])):
-            stems[word[:_STEM_LETTERS]] += 10 ** (-n / 100)
+    for bucket, rate, covered in zip(known.commoner_buckets, rates, commoner, strict=False):
+        for word in words(bucket):
+            stems[word[:_STEM_LETTERS]] += rate
             if covered < _MIDDLING_COVERS:
                 tiers.setdefault(word, GLUE if covered < _GLUE_COVERS else MIDDLING)
-    return tiers, stems
+    return _Commonness(
+        lambda word: tiers.get(word, RARE if tiers else MIDDLING),
+        lambda word: stems.get(word[:_STEM_LETTERS], 0.0),
+        lambda word: known.look_up(word)[1],
+    )

@@ -6,6 +6,7 @@ through it for a second opinion. Set phrases are flagged whatever the networks s
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from anchormark.essays.flag import Flag
 from anchormark.essays.text import Text, read_once
 from anchormark.representations.encoder_files import prepared_folder
 from anchormark.representations.token_states import token_states
+from anchormark.representations.tokenised import batches
 from anchormark.review.welfare.networks import (
     ENCODER,
     QUICK_SHARE,
@@ -57,18 +59,21 @@ class WelfareCheck:
 
     def flags(self, texts: Sequence[Text]) -> list[Flag | None]:
         """All that was handed in is read, whatever has been left out of the text."""
-        return read_once(texts, self, self._read)
+        return read_once(
+            texts, self, lambda unread: chain.from_iterable(map(self._read, batches(unread)))
+        )
 
-    def _read(self, texts: list[Text]) -> Iterator[Flag | None]:
+    def _read(self, texts: Sequence[Text]) -> Iterator[Flag | None]:
         networks = shipped_networks()
         essays = [Passages.of(text.original) for text in texts]
-        logits = [networks.quick(essay, personal_only=self.name == "quick") for essay in essays]
+        logits = networks.quick(essays, personal_only=self.name == "quick")
         threshold = networks.thresholds.quick
         if self.name == "full":
             logits = [*second_opinions(essays, logits, networks)]
             threshold = networks.thresholds.encoded
         for essay, own in zip(essays, logits, strict=True):
-            own[[*map(essay.ending_with, phrase_ends(essay.words))]] = np.inf
+            for word in phrase_ends(essay.words):
+                own[essay.ending_with(word)] = np.inf
             found = np.flatnonzero(own > threshold)
             yield (
                 _flag(essay, found[np.argsort(-own[found], kind="stable")].tolist())

@@ -1,9 +1,8 @@
 """The two small networks that rate a passage. `benchmarks.welfare.rebuild` trains them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -41,26 +40,37 @@ class Networks:
     weights: Mapping[str, NDArray[np.float32]]
     thresholds: Thresholds
 
-    def quick(self, passages: Passages, personal_only: bool = False) -> Logits:
+    def quick(self, essays: Sequence[Passages], personal_only: bool = False) -> list[Logits]:
         """A convolution over three words at a time, and its peaks in each passage (Kim 2014).
 
         With `personal_only`, a passage that is not about the writer or their home goes unread.
         """
-        logits = np.full(len(passages.bounds), -np.inf, np.float32)
+        passages = (essay.words[first:after] for essay in essays for first, after in essay.bounds)
         rows, starts, words = [], [0], [STOP]
-        for row, (first, after) in enumerate(passages.bounds):
-            own = passages.words[first:after]
+        for row, own in enumerate(passages):
             if not (personal_only and _PERSONAL.isdisjoint(own)):
-                words += [*own, STOP]
+                words += own
                 rows.append(row)
-                starts.append(len(words) - 1)
+                starts.append(len(words))
+                words.append(STOP)
+        ends = np.cumsum([len(essay.bounds) for essay in essays])
+        logits = np.full(ends.max(initial=0), -np.inf, np.float32)
         if rows:
-            vectors = self.weights["words"][np.array([*map(self.vocabulary.number, words)])]
-            triples = np.concatenate([vectors[:-2], vectors[1:-1], vectors[2:]], axis=1)
-            found = self._layer("quick.triples", triples)
-            peaks = [found[start : end - 1].max(axis=0) for start, end in pairwise(starts)]
-            logits[rows] = self._logits("quick", np.array(peaks))
-        return logits
+            numbers = np.fromiter(map(self.vocabulary.number, words), np.intp, len(words))
+            logits[rows] = self._logits("quick", self._peaks(numbers, np.array(starts)))
+        return np.split(logits, ends)[:-1]
+
+    def _peaks(self, words: NDArray[np.intp], stops: NDArray[np.intp]) -> Logits:
+        """The passages go side by side, a word at a time, so that each step is one product."""
+        order = np.argsort(-np.diff(stops))
+        lengths, triples = np.diff(stops)[order] - 1, stops[order, None] + np.arange(3)
+        weight, bias = (self.weights[f"quick.triples.{part}"] for part in ("weight", "bias"))
+        peaks = np.full((len(order), len(bias)), -np.inf, np.float32)
+        for at in range(lengths[0]):
+            going = np.count_nonzero(lengths > at)
+            vectors = self.weights["words"].take(words[triples[:going] + at], axis=0)
+            np.maximum(peaks[:going], vectors.reshape(going, -1) @ weight, out=peaks[:going])
+        return peaks[order.argsort()] + bias
 
     def encoded(self, passages: list[TokenStates]) -> Logits:
         """From the peaks of the encoder's token states, and their mean."""

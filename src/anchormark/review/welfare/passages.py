@@ -17,13 +17,13 @@ _WORD_OR_STOP = re.compile(r"[^\s.!?,;:\"“”()/*_…—–-]{1,40}|[.!?]|\n(?
 _NO_LETTER = re.compile(r"\W")
 
 
-@lru_cache(100_000)
+@lru_cache(30_000)
 def _plain(word: str) -> str:
     """In lower case, without an apostrophe or any other sign, as half of all students write."""
     if word[0] in ".!?\n":
         return STOP
     if not (word.isascii() and word.isalpha()):
-        word = _NO_LETTER.sub("", clean(word, "und"))
+        word = _NO_LETTER.sub("", word if word.isascii() else clean(word, "und"))
     return word.lower() or "_"
 
 
