@@ -74,3 +74,10 @@ def test_a_reading_is_made_once_and_travels_with_the_text():
     assert read_once(texts[:1], "length", lengths) == [4]
     assert read_once(pickle.loads(pickle.dumps(texts)), "length", lengths) == [4, 10]
     assert asked == ["One.", "Two words."]
+
+
+def test_a_sentence_ends_with_its_paragraph_but_not_at_a_page_break_inside_it():
+    text = Text.of("We sowed in May.\n\nThey grew by\n\nthe door. Mr. Lee saw.")
+    expected = ["We sowed in May.", "They grew by\n\nthe door.", "Mr. Lee saw."]
+    assert located(text, text.sentences) == expected
+    assert text.sentences_by_wording == Text.of(str(text)).sentences_by_wording

@@ -4,11 +4,12 @@ from selectolax.lexbor import LexborHTMLParser
 from anchormark import assess
 from anchormark.assignment.observations import PointComment, PointRuling
 from anchormark.essays.scheme import PointFound
-from anchormark.essays.text import Span
+from anchormark.essays.text import Span, Text
 from anchormark.feedback.class_feedback import ClassFeedback
 from anchormark.feedback.glance import Glance
 from anchormark.feedback.points import Point
 from anchormark.outputs.student_pages import pages_html
+from anchormark.representations.scheme import Scheme, read_against
 
 LIGHT, WATER = "plants need light to make sugar", "roots take up water from the soil"
 SAID = {
@@ -37,7 +38,7 @@ def test_a_page_quotes_each_point_made_from_its_place_and_lists_the_rest(answere
     feedback = ClassFeedback(answered)
     for page, (_, points) in zip(feedback.pages.values(), ANSWERS, strict=True):
         quotes = LexborHTMLParser(pages_html([page])).css("q")
-        assert all(SAID[point] in q.text() for point, q in zip(points, quotes, strict=True))
+        assert [q.text() for q in quotes] == [SAID[point] for point in points]
         original = feedback.essays[page.id].original
         assert all(original.startswith(q.text(), int(q.attributes["data-at"])) for q in quotes)
         assert {point.text for point in page.to_add} == {LIGHT, WATER} - {*points}
@@ -59,6 +60,22 @@ def test_without_an_encoder_a_sentence_that_only_names_the_terms_does_not_make_t
     marks = [1, 1, *[0, 2] * 4]
     feedback = ClassFeedback(assess(texts, marks, points=[point], preset="fast", so_far=True))
     assert [feedback.points(id)[0].status for id in "01"] == ["unsure", "made"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "quote"),
+    [
+        ("Plastic D stretched the most.", "unsure", "Plastic D stretched the most."),
+        ("Plastic B stretched 1 mm.", "unsure", "Plastic B stretched 1 mm."),
+        ("Plastic D stretched the most at first. Plastic B stretches most.", "made", "Plastic B s"),
+    ],
+)
+def test_without_an_encoder_a_point_is_made_only_by_a_sentence_with_its_key_terms(
+    answer, status, quote
+):
+    scheme = Scheme.of(["plastic B stretched the most", "plastic A stretched least"], "en", False)
+    found = read_against([Text.of(answer)], scheme)[0].found[0]
+    assert found.status == status and answer.startswith(quote, found.span.start)
 
 
 @pytest.mark.parametrize(

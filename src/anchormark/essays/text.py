@@ -5,6 +5,7 @@ import sys
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,6 +14,7 @@ from anchormark.essays.cleaning import Edit, clean, edited
 
 Reading = TypeVar("Reading")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
+_STOP = re.compile(r"""[.!?]["')]*(?= )""")
 _LINE_AFTER_A_STOP = re.compile(r"""(?<=[.!?:。"'”’)])[^\S\n]*\n""")
 
 
@@ -80,8 +82,18 @@ class Text(str):
         return self._spans_of(self.tokens)
 
     @cached_property
-    def sentences(self) -> list[Span]:
+    def sentences_by_wording(self) -> list[Span]:
+        """The same in any layout, so one may run on past a paragraph that ends in "May."."""
         return self._spans_of(segmenting.sentences(self, self.language))
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        """A stop that closes a paragraph also closes a sentence."""
+        ends, cuts = {paragraph.end for paragraph in self.paragraphs[:-1]}, {0}
+        cuts.update(end for _, end in self.sentences_by_wording)
+        stops = _STOP.finditer(self) if ends else ()
+        cuts.update(stop.end() for stop in stops if self.locate(*stop.span()).end in ends)
+        return self._spans_of(self[start:end].strip() for start, end in pairwise(sorted(cuts)))
 
     @cached_property
     def paragraphs(self) -> list[Span]:

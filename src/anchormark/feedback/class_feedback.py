@@ -12,7 +12,7 @@ from anchormark.essays.scheme import PointFound
 from anchormark.essays.text import Span, Text
 from anchormark.feedback.margins import paragraphs_of
 from anchormark.feedback.page import Origin, Page, Reached, Score
-from anchormark.feedback.points import Point, doubted_unless_whole
+from anchormark.feedback.points import Point
 from anchormark.feedback.remarks import Remarks
 from anchormark.feedback.underlines import (
     suspects_in,
@@ -55,12 +55,9 @@ class ClassFeedback:
         return set(filter(self.withheld, self.essays))
 
     def points(self, id: str) -> list[Point]:
-        original, assessment = self.essays[id].original, self.assessment
+        original = self.essays[id].original
         if id not in self._found:
-            found = assessment.points_of(id)
-            if assessment.stand_in or assessment.record.setup.preset == "fast":
-                found = tuple(doubted_unless_whole(each, original) for each in found)
-            self._found[id] = found
+            self._found[id] = self.assessment.points_of(id)
         ruled, comments = self.remarks.essays[id].points, self.remarks.points
         return [
             Point.of(each, original, self._share(id), ruled.get(each.point), comments)

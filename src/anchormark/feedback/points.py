@@ -1,14 +1,11 @@
 """What a student is told about each point of the mark scheme."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from anchormark.essays.scheme import PointFound
-from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span
-
-_STEM = 4
 
 
 @dataclass(frozen=True)
@@ -43,16 +40,3 @@ class Point:
         quote = original[slice(*found.span)] if found.span else ""
         comment = comments.get(found.point, "") if status == "missed" else ""
         return cls(found.point, status, found.span, quote, comment, made is not None)
-
-
-def doubted_unless_whole(found: PointFound, original: str) -> PointFound:
-    """For a match by wording alone, which a sentence that lacks one key term can pass."""
-    if found.status != "made" or not found.span:
-        return found
-    sentence = original[slice(*found.span)].casefold()
-    terms = (word for word in words(found.point.casefold()) if len(word) > _STEM)
-    return (
-        found
-        if all(term[:_STEM] in sentence for term in terms)
-        else replace(found, status="unsure")
-    )

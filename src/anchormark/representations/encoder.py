@@ -34,11 +34,16 @@ class Encoded:
 
 def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> list[Encoded]:
     def pieces(text: Text) -> list[Piece]:
-        return [(text, [start for start, _ in text.sentences] if spec.whole_sentences else [])]
+        return [
+            (
+                text,
+                [start for start, _ in text.sentences_by_wording] if spec.whole_sentences else [],
+            )
+        ]
 
     def entry(text: Text, read: list[TokenStates]) -> Vectors:
         [states] = read
-        parts = [states.mean, states.pooled(text.sentences)]
+        parts = [states.mean, states.pooled(text.sentences_by_wording)]
         if spec.detector:
             parts.insert(0, detector(spec.detector).probabilities(text, states))
         return np.concatenate(parts, axis=None, dtype=np.float16)
@@ -46,10 +51,10 @@ def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> lis
     def unpacked(text: Text, values: Vectors) -> Encoded:
         tokens, kinds = len(text.tokens), len(KINDS) if spec.detector else 0
         errors, vectors = np.split(values, [tokens * kinds])
-        mean = vectors.reshape(1 + len(text.sentences), -1)[0]
+        mean = vectors.reshape(1 + len(text.sentences_by_wording), -1)[0]
         return Encoded(mean.copy(), errors.reshape(tokens, kinds).copy())
 
-    names = (json.dumps({text: [len(text.tokens), text.sentences]}) for text in texts)
+    names = (json.dumps({text: [len(text.tokens), text.sentences_by_wording]}) for text in texts)
     return _cached(texts, names, pieces, entry, unpacked, spec, device)
 
 

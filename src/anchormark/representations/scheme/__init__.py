@@ -18,7 +18,7 @@ from anchormark.representations.encoder_spec import (
 )
 from anchormark.representations.scheme.entailment import ENTAILMENT, Entailment, entailment_by
 from anchormark.representations.scheme.matching import Matches, by_meaning, by_wording
-from anchormark.representations.scheme.opposites import opposition
+from anchormark.representations.scheme.wording import has_all, key_terms, opposition
 
 _SHARE_OF_WORDING = 0.3
 _HALF_CREDIT, _STEEPNESS = 0.68, 12
@@ -62,6 +62,8 @@ class _Candidate:
     match: float
     implies: float
     opposes: float
+    whole: bool = True
+    """A match by wording alone can be high for a sentence that lacks the very term that counts."""
 
     @property
     def makes_it(self) -> bool:
@@ -85,8 +87,9 @@ def read_against(texts: Sequence[Text], scheme: Scheme, device: str = "cpu") -> 
                 for meaning, wording in zip(meanings, matches, strict=True)
             )
         entailment = entailment_by(scheme.entailment, device) if scheme.entailment else None
+        terms = [set() if scheme.encoder else key_terms(point, points) for point in points]
         readings = on_every_core(
-            lambda essay: _reading(*essay, points, entailment),
+            lambda essay: _reading(*essay, points, terms, entailment),
             zip(unread, matches, strict=True),
         )
         return iter(track(readings, "Seeking the points", len(unread)))
@@ -97,26 +100,30 @@ def read_against(texts: Sequence[Text], scheme: Scheme, device: str = "cpu") -> 
 
 
 def _reading(
-    text: Text, matches: Matches, points: list[Text], entailment: Entailment | None
+    text: Text,
+    matches: Matches,
+    points: list[Text],
+    terms: list[set[str]],
+    entailment: Entailment | None,
 ) -> Reading:
-    def candidate(row: int, match: float, point: Text) -> _Candidate:
+    def candidate(row: int, match: float, point: Text, needed: set[str]) -> _Candidate:
         sentence = text[slice(*text.sentences[row])]
         if match <= _WORTH_ASKING:
             return _Candidate(row, match, 0, 0)
         worded_against = opposition(sentence, point, text.language)
         # The entailment model is blind to words that change places.
         if worded_against == 1 or not entailment:
-            return _Candidate(row, match, 0, worded_against)
+            return _Candidate(row, match, 0, worded_against, has_all(sentence, needed))
         implies, opposes = entailment(sentence, point)
         doubt = worded_against if implies < _LIKELY else 0
         return _Candidate(row, match, implies, max(opposes, doubt))
 
     best = []
-    for point, column in zip(points, matches.T, strict=True):
+    for point, needed, column in zip(points, terms, matches.T, strict=True):
         rows = np.argsort(-column, kind="stable")[:_SENTENCES_ASKED].tolist()
-        own = [candidate(row, float(column[row]), point) for row in rows]
+        own = [candidate(row, float(column[row]), point, needed) for row in rows]
         made = [each for each in own if each.makes_it]
-        best.append(max(made, key=lambda each: each.credit, default=own[0]))
+        best.append(max(made, key=lambda each: (each.whole, each.credit), default=own[0]))
     # A sentence that makes one point often seems to deny its neighbour, and does not.
     spoken_for = {each.sentence for each in best if each.makes_it}
     found = []
@@ -126,7 +133,7 @@ def _reading(
             found.append(PointFound(point.original, "missed"))
         else:
             span = text.locate(*text.sentences[each.sentence])
-            status: Literal["made", "unsure"] = "made" if each.makes_it else "unsure"
+            status: Literal["made", "unsure"] = "made" if each.makes_it and each.whole else "unsure"
             found.append(
                 PointFound(point.original, status, span, opposed and each.match > _HALF_CREDIT)
             )

@@ -1,6 +1,7 @@
-"""Signs in the wording that a sentence says the opposite of a point."""
+"""Signs in the wording that a sentence says the opposite of a point, or leaves part of it out."""
 
 import re
+from collections.abc import Sequence
 
 from anchormark.essays.segmenting import words
 
@@ -31,6 +32,26 @@ def opposition(sentence: str, point: str, language: str) -> float:
     if one_sided or _is_reversed(said, sought):
         return 1.0
     return _PERHAPS if denied and not excluded else 0.0
+
+
+def key_terms(point: str, points: Sequence[str]) -> set[str]:
+    """The stems of its long words, and what tells it from the other points: "most", "B", "20"."""
+    others = {word for other in points if other != point for word in words(other.lower())}
+    return {
+        word.lower()[:_STEM]
+        for at, word in enumerate(words(point))
+        if len(word) > _STEM
+        or (
+            word.lower() not in others
+            and (len(word) == _STEM or word.isdigit() or (at and word.isupper()))
+        )
+    }
+
+
+def has_all(sentence: str, terms: set[str]) -> bool:
+    """A stem may stand inside a compound, but a shorter term is a word by itself."""
+    said = sentence.lower()
+    return all(term in (said if len(term) == _STEM else words(said)) for term in terms)
 
 
 def _beside_negations(text: list[str], language: str) -> list[str]:
