@@ -1,10 +1,10 @@
 """Bytes as text, in whatever encoding they were saved."""
 
+import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-
-import chardet
 
 from anchormark.errors import AnchormarkError
 from anchormark.files import limits
@@ -18,9 +18,17 @@ _STILL_SAVED_IN = (
 # A name or two fits several code pages equally well, and the commonest should then win.
 _ODDS = {"Windows-1252": 1.1, "MacRoman": 0.9}
 _LETTERS_SHOWN = 30
+_CONTROL_CODES = bytes([*range(9), *range(14, 32)])
 
 
 def _encoding(name: str, data: bytes, examined: int) -> str:
+    # Plain UTF-8 needs no guess, and the detector's tables take 45 MB.
+    if len(data.translate(None, _CONTROL_CODES)) == len(data) and not data.startswith(b"%PDF"):
+        with suppress(UnicodeError):
+            codecs.getincrementaldecoder("utf-8")().decode(data, final=len(data) < examined)
+            return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    import chardet
+
     guesses = chardet.detect_all(
         data, True, max_bytes=examined, prefer_superset=True, include_encodings=_STILL_SAVED_IN
     )
