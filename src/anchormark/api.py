@@ -155,11 +155,12 @@ def assess(
     if lead:
         check_marker(record, lead, "lead")
         record = record.add(structs.replace(record.setup, lead=lead))
-    record = record.add(
+    if added := [
         *judged((tuple(map(str, pair)) for pair in judgements), record),
         *_earlier(anchors, same_prompt=True),
         *_earlier(related, same_prompt=False),
-    )
+    ]:
+        record = record.add(*added)
     if keep is not None:
         name = Path(keep).name if isinstance(keep, str | PathLike) else "the earlier output"
         record = record.add(*kept(read_earlier_output(keep), name, record))

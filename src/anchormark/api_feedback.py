@@ -56,7 +56,7 @@ def feedback_for(
     if feedback_language:
         words_in(feedback_language)
         added.append(PageLanguage(feedback_language))
-    return ClassFeedback(assessment.of(record.add(*added)))
+    return ClassFeedback(assessment.of(record.add(*added)) if added else assessment)
 
 
 def write_feedback(folder: str | PathLike[str], feedback: ClassFeedback | Assessment) -> Written:

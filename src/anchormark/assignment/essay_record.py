@@ -24,7 +24,7 @@ from anchormark.essays.collection import Essay, Rating
 from anchormark.essays.scale import Mark, read_number, tidy_mark
 
 
-@dataclass
+@dataclass(slots=True)
 class EssayRecord:
     submitted: Essay
     markings: dict[tuple[str, str], Marking] = field(default_factory=dict)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from anchormark.essays.cleaning import edited
@@ -16,7 +15,7 @@ class Rating(NamedTuple):
     mark: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Essay:
     id: str
     original: str
@@ -52,7 +51,7 @@ class Essay:
     _read: dict[object, Text] = field(default_factory=dict, compare=False, repr=False)
     """Copies of the essay share it, so that giving it a mark does not have it read again."""
 
-    @cached_property
+    @property
     def text(self) -> str:
         """The original without its heading."""
         if not self.heading:
