@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import io
+import os
 import re
 import shlex
 import sys
@@ -56,6 +57,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     atexit.register(gc.freeze)  # Collecting the word lists and libraries at exit takes 0.1 s.
+    gc.set_threshold(10_000)  # At 700, a large class is searched for cycles for a tenth of the run.
+    # An idle thread of NumPy's or SciPy's would spin for 2 ** 26 cycles, on a core that has work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     parser = _parser()
     # argparse would take the scale -2:2 for an option.
     words = re.sub(

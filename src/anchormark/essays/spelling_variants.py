@@ -33,7 +33,7 @@ _OTHERS = (
     "spoilt:spoiled storey:story sulphur:sulfur tyre:tire whilst:while wilful:willful "
     "woollen:woolen"
 )
-_BLANKS = bytes(code if bytes([code]).isalpha() else ord(" ") for code in range(256))
+_BLANKS = bytes(code if bytes([code]).isalpha() else ord(" ") for code in range(256)).lower()
 
 
 @cache
@@ -54,12 +54,7 @@ def _variants() -> dict[str, str]:
                 pairs += [
                     (p + stem + british + ending, p + stem + plain + ending) for p in prefixes
                 ]
-    return {
-        case(british + plural): case(plain + plural)
-        for british, plain in pairs
-        for plural in ("", "s")
-        for case in (str.lower, str.capitalize, str.upper)
-    }
+    return {british + s: plain + s for british, plain in pairs for s in ("", "s")}
 
 
 def americanisms(text: str) -> Iterator[tuple[int, int, str]]:
@@ -70,7 +65,10 @@ def americanisms(text: str) -> Iterator[tuple[int, int, str]]:
     if british := [*filter(variants.__contains__, words.split())]:
         places = {at for word in {*british} for at in _places(f" {word} ", words)}
         for start, word in zip(sorted(places), british, strict=True):
-            yield start, start + len(word), variants[word]
+            typed = text[start : start + len(word)]
+            for case in (str.lower, str.capitalize, str.upper):
+                if case(word) == typed:
+                    yield start, start + len(word), case(variants[word])
 
 
 def _places(word: str, text: str) -> Iterator[int]:

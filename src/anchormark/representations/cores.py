@@ -2,9 +2,11 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -16,11 +18,21 @@ def usable_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
+def ahead(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Generator[Outcome, None, None]:
+    """Like `map`, but another thread works on the next items while the reader uses this one's."""
+    if len(items) < 2:
+        yield from map(work, items)
+    else:
+        # BLAS would have the two threads take turns, and keep both cores spinning meanwhile.
+        with threadpool_limits(1, "blas"):
+            yield from on_every_core(work, items, cores=1)
+
+
 def on_every_core(
-    work: Callable[[Item], Outcome], items: Iterable[Item]
+    work: Callable[[Item], Outcome], items: Iterable[Item], cores: int = 0
 ) -> Generator[Outcome, None, None]:
     """Like `map`, but never far ahead of its reader, so that outcomes do not pile up."""
-    cores = usable_cores()
+    cores = cores or usable_cores()
     pool = ThreadPoolExecutor(cores)
     started: deque[Future[Outcome]] = deque()
     try:

@@ -24,7 +24,7 @@ SHAPES = 5 * 2 * 8
 """Cases, by whether it seems misspelt, by bands of frequency."""
 GAP = -1
 """In place of a row, it parts two essays: the network takes it for the edge of the text."""
-_GAP_WIDTH, _TOKENS_PER_CALL = 2, 3000
+_GAP_WIDTH, _TOKENS_PER_CALL = 2, 2000
 
 
 def small_reader_for(language: str) -> str:

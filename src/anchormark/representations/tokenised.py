@@ -11,7 +11,7 @@ from anchormark.essays.segmenting import tokens
 from anchormark.essays.text import Reading, Text
 from anchormark.representations.vocabulary import Describe, Numbers, Vocabulary, shared_vocabulary
 
-_LETTERS_PER_BATCH = 300_000
+_LETTERS_PER_BATCH = 150_000
 _LETTERS_OF_OVERHEAD = 300
 """Even the shortest essay has its own rows of tables."""
 
@@ -31,7 +31,7 @@ class Tokenised:
     def of(cls, texts: Sequence[Text]) -> "Tokenised":
         vocabulary = shared_vocabulary()
         numbers = [_numbered(text, vocabulary) for text in texts]
-        token = np.concatenate([np.empty(0, np.intp), *numbers])
+        token = np.concatenate([np.empty(0, np.intp), *numbers], dtype=np.intp)
         essay = np.arange(len(texts)).repeat([*map(len, numbers)])
         return cls(texts, vocabulary, np.flatnonzero(np.bincount(token)), token, essay)
 
@@ -48,7 +48,7 @@ class Tokenised:
         """For every token, given a number for each of `used`."""
         table = np.empty(self.used.max(initial=0) + 1, np.intp)
         table[self.used] = numbers
-        return table.take(self.token)
+        return np.asarray(table[self.token])
 
     def starts_in(self, essay: int) -> NDArray[np.intp]:
         """Where each of one essay's tokens starts. Together they are all of it but its spaces."""

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers = NDArray[np.int32]
+Numbers = NDArray[np.unsignedinteger[Any]]
 Describe = Callable[[list[str]], NDArray[Any]]
 _MOST_TOKENS = 60_000
 """Ten thousand essays have fewer. Past it, a new vocabulary is begun, so memory stays flat."""
@@ -37,7 +37,8 @@ class Vocabulary:
 
     def numbers(self, tokens: Sequence[str]) -> Numbers:
         with self._lock:
-            return np.fromiter(map(self._numbering.__getitem__, tokens), np.int32, len(tokens))
+            narrow = np.min_scalar_type(len(self.tokens) + len(tokens))
+            return np.fromiter(map(self._numbering.__getitem__, tokens), narrow, len(tokens))
 
     def facts(
         self, kind: object, describe: Describe, wanted: NDArray[np.intp], folded: bool

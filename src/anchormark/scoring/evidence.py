@@ -116,7 +116,7 @@ def _on_prompt(
     marked_texts = [texts[row] for row in rows[has_mark[rows]]]
     screen = Screen.learn([texts[row] for row in rows], prompt_text, marked_texts)
     rows = rows[needed[rows] | (np.cumsum(~needed[rows]) <= MOST_UNMARKED)]
-    screened = screen.examine([texts[row] for row in rows])
+    screened = screen.examine([texts[row] for row in rows], again_soon=True)
     kept = [
         (row, found.text)
         for row, found in zip(rows, screened, strict=True)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -23,6 +24,7 @@ from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
 from anchormark.methods.protocol import Markers, Model
 from anchormark.progress import track
+from anchormark.representations.cores import ahead
 from anchormark.review.class_review import ClassReview, flag_welfare
 from anchormark.review.contradictions import contradiction_flags
 from anchormark.review.welfare import WelfareCheck
@@ -30,7 +32,7 @@ from anchormark.scoring.own_marks import UNLEARNT, is_decided, with_own_mark
 from anchormark.screening import Screen, Screened
 from anchormark.storage.model_file import FORMAT_VERSION, Manifest, write_model
 
-_ESSAYS_PER_BATCH = 1000
+_ESSAYS_PER_BATCH = 250
 _Placed = tuple[float | None, Sequence[Flag]]
 
 
@@ -209,16 +211,25 @@ class Scorer:
     def _screened_batches(
         self, essays: Sequence[Essay], doing: str
     ) -> Iterator[tuple[str, list[int], list[Screened]]]:
+        """While the model reads one, another thread screens the next and checks it for welfare."""
         by_prompt = defaultdict(list)
-        for row, essay in enumerate(essays):
+        for row, essay in sorted(enumerate(essays), key=lambda pair: len(pair[1].original)):
             by_prompt[self.prompt_of(essay)].append(row)
         batches = [
             (prompt, rows[start : start + _ESSAYS_PER_BATCH])
             for prompt, rows in by_prompt.items()
             for start in range(0, len(rows), _ESSAYS_PER_BATCH)
         ]
-        for prompt, rows in track(batches, doing, unit="batch"):
-            yield prompt, rows, self.screen([essays[row] for row in rows], prompt)
+        check = self.welfare_check
+
+        def prepared(batch: tuple[str, list[int]]) -> tuple[str, list[int], list[Screened]]:
+            prompt, rows = batch
+            own = [essays[row] for row in rows]
+            check.flags([essay.read_as(self.screens[prompt].language) for essay in own])
+            return prompt, rows, self.screen(own, prompt)
+
+        with closing(ahead(prepared, batches)) as ready:
+            yield from track(ready, doing, len(batches), unit="batch")
 
     def _estimates(self, screened: list[Screened], tasks: list[int]) -> list[dict[str, float]]:
         texts = [text for found in screened for text in (found.text, found.without_doubts) if text]

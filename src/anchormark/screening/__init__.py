@@ -1,6 +1,6 @@
 """Decides, for any method, which part of an essay counts and whether it can be marked at all."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from anchormark.essays.language import language_name, language_of
 from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span, Text
+from anchormark.representations.tokenised import batches
 from anchormark.screening import apparatus, copying, subject
 from anchormark.screening.findings import DOUBTFUL, Screened
 from anchormark.screening.pool import Comparison, Pool
@@ -21,7 +22,7 @@ from anchormark.screening.wording import RARE, Wording
 __all__ = ["DOUBTFUL", "Screen", "Screened", "unlike_class"]
 
 _LETTERS_TO_TELL_LANGUAGE, _WORDS_TO_TRUST_THE_DETECTOR, _RARE_IF_FOREIGN = 80, 20, 0.25
-_LETTERS_PER_BLOCK, _MOST_POOL_LETTERS, _MOST_LETTERS_PER_ESSAY = 400_000, 1_200_000, 20_000
+_MOST_NORM_LETTERS, _MOST_POOL_LETTERS, _MOST_LETTERS_PER_ESSAY = 400_000, 1_200_000, 20_000
 _MARKS_TO_SET_THE_NORM, _FEWEST_IN_A_CLASS = 20, 10
 _TIMES_LONGER, _TIMES_SHORTER, _WORDS_OF_GRACE = 2.5, 20, 100
 _KEY_WORDS_PER_RATE_AND_ROOT_LENGTH, _CAUTIOUS_ODDNESS = 6, -1.0
@@ -47,21 +48,12 @@ class Screen:
         language, read = texts[0].language, len(set(marked))
         phrases = copying.prompt_phrases(Wording([prompt_text], language))
         distinct = [_opening(text) for text in dict.fromkeys([*marked, *texts])]
-        sample = next(_blocks(distinct, _MOST_POOL_LETTERS))
-        wording = Wording([each.text for each in trimmed(sample, language, phrases)], language)
-        # Tampered essays would vouch for each other, so those that a person has read set the norm.
-        usual = np.arange(len(sample)) < (read if read >= _MARKS_TO_SET_THE_NORM else len(sample))
-        first = Comparison(wording, Pool.of(wording, usual))
-        coverage = float(np.median(subject.coverage(first)[usual]))
-        counted = off_topic(first, coverage, subject.unity(first)) <= rule()["limits"]["unlike"]
-        counted &= ~copying.from_classmates(wording, max(read, _FEWEST_IN_A_CLASS))
-        if not (usual & counted).any():
-            counted = usual
-        pool = Pool.of(wording, counted)
+        sample = next(batches(distinct, _MOST_POOL_LETTERS))
+        kept = [each for block in batches(sample) for each in trimmed(block, language, phrases)]
+        pool, typical = _pooled([each.text for each in kept], language, read)
         ends = [len(words(end(marked, key=len))) for end in (min, max)] if marked else None
-        typical = [*compress(wording.texts, usual & counted)]
         norms = Norms.of(
-            Comparison(Wording(next(_blocks(typical, _LETTERS_PER_BLOCK)), language), pool)
+            Comparison(Wording(next(batches(typical, _MOST_NORM_LETTERS)), language), pool)
         )
         return cls(language, pool, phrases, norms, (ends[0], ends[1]) if ends else None)
 
@@ -76,16 +68,24 @@ class Screen:
             record = {**record, "norms": vars(norms)}
         return msgspec.convert(record, cls)
 
-    def examine(self, texts: Sequence[Text]) -> list[Screened]:
-        """Screen essays, each independently of the others."""
+    def examine(self, texts: Sequence[Text], *, again_soon: bool = False) -> list[Screened]:
+        """Screen essays, each independently of the others.
+
+        With `again_soon`, each keeps what was found until it is next examined.
+        """
+        kept = (text.readings.pop(Screen, (None, None)) for text in texts)
+        found = {row: own for row, (screen, own) in enumerate(kept) if screen is self}
         # A block's tables are as wide as its longest essay needs, so like lengths go together.
-        rows = sorted(range(len(texts)), key=lambda row: len(texts[row]))
-        found = [
+        rows = sorted(set(range(len(texts))) - found.keys(), key=lambda row: len(texts[row]))
+        fresh = (
             each
-            for block in _blocks([texts[row] for row in rows], _LETTERS_PER_BLOCK)
+            for block in batches([texts[row] for row in rows])
             for each in self._examined(trimmed(block, self.language, self.prompt_phrases))
-        ]
-        return [found[at] for at in np.argsort(rows)]
+        )
+        found.update(zip(rows, fresh, strict=True))
+        for row, text in enumerate(texts if again_soon else ()):
+            text.readings[Screen] = self, found[row]
+        return [found[row] for row in range(len(texts))]
 
     def _examined(self, found: list[Screened]) -> list[Screened]:
         wording, limits = Wording([each.text for each in found], self.language), rule()["limits"]
@@ -130,15 +130,21 @@ def unlike_class(unlike: Sequence[bool]) -> bool:
     return len(unlike) >= _FEWEST_IN_A_CLASS // 2 and 2 * sum(unlike) >= len(unlike)
 
 
+def _pooled(sample: Sequence[Text], language: str, read: int) -> tuple[Pool, list[Text]]:
+    """With the essays that set the norm. A person has read the first so many."""
+    wording = Wording(sample, language)
+    # Tampered essays would vouch for each other, so those that a person has read set the norm.
+    usual = np.arange(len(sample)) < (read if read >= _MARKS_TO_SET_THE_NORM else len(sample))
+    counted = ~copying.from_classmates(wording, max(read, _FEWEST_IN_A_CLASS))
+    first = Comparison(wording, Pool.of(wording, usual))
+    coverage = float(np.median(subject.coverage(first)[usual]))
+    counted &= off_topic(first, coverage, subject.unity(first)) <= rule()["limits"]["unlike"]
+    del first  # It is as large as all that follows.
+    if not (usual & counted).any():
+        counted = usual
+    return Pool.of(wording, counted), [*compress(sample, usual & counted)]
+
+
 def _opening(text: Text) -> Text:
     end = len(text.original)
     return text.without([Span(_MOST_LETTERS_PER_ESSAY, end)] * (end > _MOST_LETTERS_PER_ESSAY))
-
-
-def _blocks(texts: Sequence[Text], letters: int) -> Iterator[Sequence[Text]]:
-    start = size = 0
-    for end, text in enumerate(texts, 1):
-        size += len(text) + 300  # Even the shortest essay has its own tables.
-        if size >= letters or end == len(texts):
-            yield texts[start:end]
-            start, size = end, 0

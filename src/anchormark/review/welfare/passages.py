@@ -17,7 +17,7 @@ _WORD_OR_STOP = re.compile(r"[^\s.!?,;:\"“”()/*_…—–-]{1,40}|[.!?]|\n(?
 _NO_LETTER = re.compile(r"\W")
 
 
-@lru_cache(30_000)
+@lru_cache(10_000)
 def _plain(word: str) -> str:
     """In lower case, without an apostrophe or any other sign, as half of all students write."""
     if word[0] in ".!?\n":

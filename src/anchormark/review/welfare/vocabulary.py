@@ -6,7 +6,7 @@ from functools import lru_cache
 
 UNKNOWN = 0
 _RESPELT_TO = 5000
-_WORDS_REMEMBERED = 30_000
+_WORDS_REMEMBERED = 10_000
 _DOUBLED = re.compile(r"(.)\1+")
 _SOUNDS = str.maketrans("kqz", "ccs", "aeiouy")
 
