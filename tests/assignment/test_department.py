@@ -177,3 +177,16 @@ def test_an_appeal_has_the_essay_s_whole_history(whole):
         ("Head", "Moderated to 12", True),
     ]
     assert anchormark.assess(record).results_of("s0")["mark"].mark == 8
+
+
+def test_a_student_is_told_truly_who_gave_a_moderated_mark(year):
+    texts, marks, markers = ([row[name] for row in year] for name in ("text", "mark", "teacher"))
+    asked = {"scale": "0:40", "preset": "fast", "lead": "Ali", "apply_moderation": True}
+    assessment = anchormark.assess(texts, marks, markers=markers, **asked)
+    origins = {
+        (row["teacher"] if row["mark"] else "model", page.origin)
+        for id, row in enumerate(year)
+        if (page := anchormark.feedback_for(assessment).page(str(id)))
+    }
+    expected = {"model": "unchecked", "Ali": "given", "Bo": "moderated", "Cy": "moderated"}
+    assert origins == set(expected.items())

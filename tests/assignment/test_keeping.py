@@ -97,6 +97,13 @@ def test_more_marks_lift_a_hold_on_the_whole_class(runs):
     assert runs.score("second.csv", "--keep", "first.csv")["019"]["source"] == "model"
 
 
+def test_a_mistyped_correction_is_traced_to_the_file_that_has_it(runs):
+    runs.score("first.csv")
+    runs.edit("first.csv", "019", mark=177)
+    runs.score("second.csv", "--keep", "first.csv", status=1)
+    assert "first.csv: the mark of 019 was changed to '177'" in runs.printed
+
+
 def test_python_keeps_the_same_marks(runs):
     corrected(runs)
     expected = runs.score("second.csv", "--keep", "first.csv")

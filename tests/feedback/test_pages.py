@@ -120,7 +120,7 @@ def test_a_page_gives_the_level_reached_the_next_one_and_steps_on_the_weakest_cr
         ((), "unchecked"),
         (("seen",), "partly"),
         (("seen", "blind"), "given"),
-        (("accepted", "seen"), "checked"),
+        (("accepted", "seen"), "accepted"),
     ],
 )
 def test_a_page_says_who_gave_the_mark(assessment, sights, origin):

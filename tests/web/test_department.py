@@ -45,6 +45,16 @@ def test_a_share_is_marked_on_another_laptop_and_merged_back(teacher, colleague,
     assert {row["comment"] for row in own.values()} == {"Seen"}
 
 
+def test_on_a_shared_laptop_a_second_share_asks_who_is_marking(teacher, colleague, year):
+    set_up(teacher, year)
+    colleague.upload({"ali.assignment": fetch(teacher, "share?marker=Ali")})
+    page = colleague.upload({"cy.assignment": fetch(teacher, "share?marker=Cy")})
+    assert "under the name of Ali" in page.text()
+    colleague.base = page.url.partition("/markers")[0] + "/"
+    page.send("#me")
+    assert "Marking as Cy" in colleague.open("mark").text()
+
+
 def test_a_file_from_another_assignment_is_not_merged(teacher, colleague, year):
     set_up(teacher, year)
     set_up(colleague, year)

@@ -71,6 +71,7 @@ def test_a_model_s_agreement_is_not_shown_for_a_class_on_another_subject(
     page = teacher.upload({"9B.csv": table([("text",), *zip(other_subject)])})
     page.set_up(worst=1, best=6, files={"model": (model.name, model.read_bytes())})
     assert "another subject" in teacher.open("results").text("#status")
+    assert "does not suit this class" in teacher.open("mark").text("#advice")
     for path in ("results", "export/report.html"):
         assert "Agreement with you" not in teacher.open(path).source
 

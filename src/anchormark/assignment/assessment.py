@@ -17,7 +17,7 @@ from anchormark.essays.scheme import PointFound
 from anchormark.marks.explanation import Explanation
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
-from anchormark.review.class_review import OTHER_CLASS
+from anchormark.review.class_review import unlike_prompts
 from anchormark.scoring.own_marks import UNLEARNT, with_own_mark
 from anchormark.scoring.scorer import Scorer
 
@@ -80,8 +80,11 @@ class Assessment:
 
     @cached_property
     def unlike(self) -> set[str]:
-        """The prompts on which the class is on another subject than the model learnt."""
-        return unlike_prompts(self.scorer, (self.collection, self.results))
+        """The model's prompts on which its agreement says nothing of this class."""
+        return unlike_prompts(self.collection.essays, self.proposed, self.scorer.prompt_of)
+
+    def is_unlike(self, prompt: str = "") -> bool:
+        return self._known(prompt) in self.unlike
 
     def with_moderation_applied(self) -> "Assessment":
         if not self.moderation:
@@ -157,7 +160,7 @@ class Assessment:
 
     def standards(self, prompt: str = "") -> dict[str, Standard | None]:
         """By trait, and None for one that has too few marks."""
-        known = prompt if prompt in self.scorer.screens else next(iter(self.scorer.screens))
+        known = self._known(prompt)
         learnt = {s.trait: s for s in self.scorer.standards if s.prompt == known and s.scale}
         return {trait: learnt.get(trait) for trait in self.results}
 
@@ -197,21 +200,13 @@ class Assessment:
     def _rows(self) -> dict[str, int]:
         return {id: row for row, id in enumerate(self.record.essays)}
 
+    def _known(self, prompt: str) -> str:
+        return prompt if prompt in self.scorer.screens else next(iter(self.scorer.screens))
+
     def _each(self, results: Results) -> Iterator[tuple[str, str, Result]]:
         for trait, own in results.items():
             for id, result in zip(self.record.essays, own, strict=True):
                 yield id, trait, result
-
-
-def unlike_prompts(scorer: Scorer, batch: Batch) -> set[str]:
-    """There, the model's agreement on its own class says nothing of this one."""
-    collection, results = batch
-    return {
-        scorer.prompt_of(essay)
-        for own in results.values()
-        for essay, result in zip(collection.essays, own, strict=True)
-        if OTHER_CLASS in result.flags
-    }
 
 
 def _as_moderated(mark: Mark, now: Result) -> Result:

@@ -60,9 +60,8 @@ def standing(own: EssayRecord, trait: str, now: Result, change: Change | None) -
     instead = "hold it" if now.mark is None else f"give {now.mark}"
     if given := own.given_out.get(trait):
         flags = tuple(replace(f, holds=False) for f in now.flags if not (f.holds and f.shared))
-        result = Result(
-            given.mark, given.estimate, given.low, given.high, "model", flags, now.review
-        )
+        result = replace(now, mark=given.mark, source="model", flags=flags)
+        result = replace(result, estimate=given.estimate, low=given.low, high=given.high)
         said = f"It keeps the {given.mark} that was given out, but the model would now {instead}"
     elif trait in own.held_back and not now.held_itself:
         flags, review = (*now.flags, _STILL_HELD), max(now.review, 1.0)

@@ -36,6 +36,12 @@ def kept(output: EarlierOutput, name: str, record: Record) -> list[Observation]:
         for column, trait in names.items():
             scale = record.scale(trait, own.submitted.prompt)
             earlier, labels = output[id][column], scale.labels if scale else ()
+            mark = read_mark(earlier.now, labels)[0] if earlier.edited else ""
+            if scale and mark and scale.position(mark, record.setup.between_steps) is None:
+                raise AnchormarkError(
+                    f"{name}: the mark of {id} was changed to '{mark}', which is not on the scale "
+                    f"{scale}. Correct it there."
+                )
             for observation in _observations(earlier, own, trait, labels):
                 found.append(observation)
                 if isinstance(observation, Marking) and trait in own.marks:

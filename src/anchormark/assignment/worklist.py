@@ -14,6 +14,7 @@ from anchormark.assignment.observations import Allocation
 from anchormark.assignment.record import Record
 from anchormark.essays.flag import Flag
 from anchormark.essays.shuffling import shuffle_key
+from anchormark.marks.advice import advice, marks_to_aim_at
 from anchormark.marks.result import Result, own_flags
 from anchormark.review.pairing import next_pair
 from anchormark.review.sampling import spread_sample
@@ -48,6 +49,16 @@ def has_a_place(result: Result) -> bool:
     """In the class's order. An essay that is held for a fault of its own has none."""
     faults = (f for f in result.flags if f.holds and not f.shared and f.code != _WANTING_MARKS)
     return result.estimate is not None and result.source != "absent" and not any(faults)
+
+
+def next_step(assessment: Assessment, class_size: int, prompt: str = "") -> str:
+    """Whether to mark more."""
+    if assessment.is_unlike(prompt):
+        return (
+            "What the model learnt does not suit this class. Leave out any earlier class or model "
+            f"from another prompt, and mark about {marks_to_aim_at(class_size)} of these essays."
+        )
+    return advice(assessment.standards(prompt).values(), class_size)
 
 
 def to_mark(

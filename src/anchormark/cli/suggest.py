@@ -29,8 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from anchormark.assignment.worklist import MOST_SUGGESTED, to_mark
-    from anchormark.marks.advice import advice
+    from anchormark.assignment.worklist import MOST_SUGGESTED, next_step, to_mark
     from anchormark.scoring.obstacles import TooFewMarksError
 
     if not 1 <= arguments.n <= MOST_SUGGESTED:
@@ -51,12 +50,14 @@ def run(arguments: Namespace) -> None:
             f"Agreement with your marks{f' for {own.trait}' * (len(standards) > 1)} so far: QWK "
             f"{own.agreement.qwk:.2f} ({own.agreement.low:.2f} to {own.agreement.high:.2f})."
             for own in standards
-            if own.agreement
+            if own.agreement and not assessment.is_unlike(prompt)
         ]
+        if ids or assessment.is_unlike(prompt):
+            lines.append(next_step(assessment, len(essays), prompt))
         if not ids:
             lines.append("Nothing is left to suggest: every essay is marked or held.")
             continue
         fewer = f" (only {len(ids):,} left)" if len(ids) < arguments.n else ""
-        lines += [advice(standards, len(essays)), f"Mark these next, in this order{fewer}:"]
+        lines.append(f"Mark these next, in this order{fewer}:")
         lines += [f"  {id}  {files.get(id) or ''}".rstrip() for id in ids]
     say(lines)

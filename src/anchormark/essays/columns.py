@@ -45,7 +45,7 @@ class UnclearColumnError(AnchormarkError):
         candidates: Sequence[str] = (),
         setting: str = "",
     ) -> None:
-        super().__init__(message, setting or role, candidates[0] if candidates else "")
+        super().__init__(message, setting or role, candidates[0] if len(candidates) == 1 else "")
         self.role = role
         self.headers = tuple(headers)
         self.candidates = tuple(candidates)

@@ -184,8 +184,10 @@ class ClassFeedback:
         markings = self.assessment.record.essays[id].markings.values()
         accepted = {marking.trait: marking.sight == "accepted" for marking in markings}
         results = self.assessment.results_of(id)
-        by_model = [result.source == "model" for result in results.values()]
+        moderated = {trait for trait, result in results.items() if result.source == "moderated"}
+        by_model = [r.source == "model" or t in moderated - {*accepted} for t, r in results.items()]
         if any(by_model):
             return "unchecked" if all(by_model) else "partly"
-        checked = (accepted.get(t) and result.source == "marker" for t, result in results.items())
-        return "checked" if any(checked) else "given"
+        if any(accepted.get(t) and result.source != "override" for t, result in results.items()):
+            return "accepted"
+        return "moderated" if moderated else "given"

@@ -11,7 +11,7 @@ from anchormark.feedback.margins import Note, Paragraph
 from anchormark.feedback.points import Point
 
 MOST_STEPS = 3
-Origin = Literal["given", "checked", "partly", "unchecked"]
+Origin = Literal["given", "moderated", "accepted", "partly", "unchecked"]
 
 
 @dataclass(frozen=True)

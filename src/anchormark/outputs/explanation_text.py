@@ -12,6 +12,11 @@ REASONS_LIMITS = (
     "These describe the model's estimate. They are signs of stronger writing, not a recipe, and do "
     "not say whether the ideas are sound."
 )
+_FROM_A_PERSON = {
+    "marker": "from the marker",
+    "override": "as overridden",
+    "moderated": "as moderated",
+}
 
 
 def likely_range(result: Result) -> str:
@@ -61,7 +66,7 @@ def explanation_lines(explanation: Explanation, label: Label) -> Iterator[str]:
     elif result.source == "absent":
         yield "No mark: the student is absent."
     elif result.source != "model":
-        yield f"Mark: {result.mark}, which you gave."
+        yield f"Mark: {result.mark}, {_FROM_A_PERSON[result.source]}."
     else:
         yield f"Mark: {result.mark}, from the model (likely range: {likely_range(result)})."
     yield from (f"  {flag.message}." for flag in result.flags)

@@ -177,7 +177,7 @@ def fill_gradebook(
     return GradebookReport(
         gradebook.output,
         roster.table.headers[gradebook.column],
-        tuple(map(conversion.describe, _marks_to_show(conversion.scale, marks))),
+        conversion.described(_marks_to_show(conversion.scale, marks)),
         tuple(filled),
         tuple(kept),
         tuple(held),

@@ -1,6 +1,6 @@
 """How a mark on the marker's scale becomes a grade in a gradebook."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -71,7 +71,12 @@ class Conversion:
             )
         return self.grades[mark]
 
-    def describe(self, mark: Mark) -> str:
+    def described(self, marks: Iterable[Mark]) -> tuple[str, ...]:
+        if self.grades is None and self.scale.best == self.grading.maximum:
+            return (f"Each mark is the same grade, out of {self.scale.best:g}",)
+        return tuple(map(self._describe, marks))
+
+    def _describe(self, mark: Mark) -> str:
         grade = self.grade(mark)
         top = f" out of {self.scale.best:g}" if self.grades is None else ""
         in_points = self.grading.maximum and not self.grading.label(grade)

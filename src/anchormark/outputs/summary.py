@@ -5,13 +5,15 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 
-from anchormark.assignment.assessment import Assessment, Batch, unlike_prompts
+from anchormark.assignment.assessment import Assessment, Batch
 from anchormark.assignment.changes import WOULD_CHANGE
+from anchormark.assignment.worklist import next_step
 from anchormark.essays.collection import Collection
-from anchormark.marks.advice import advice, scheme_advice
+from anchormark.marks.advice import scheme_advice
 from anchormark.marks.agreement import LEAST_AGREEMENT
 from anchormark.marks.result import Result, own_flags
 from anchormark.marks.standard import Standard
+from anchormark.review.class_review import unlike_prompts
 from anchormark.scoring.scorer import Scorer
 
 ANOTHER_SUBJECT = (
@@ -39,7 +41,7 @@ class Tally:
     def add(self, collection: Collection, results: Mapping[str, Sequence[Result]]) -> None:
         self.essays += len(collection.essays)
         self.notes = collection.notes
-        self.unlike |= unlike_prompts(self.scorer, (collection, results))
+        self.unlike |= unlike_prompts(collection.essays, results, self.scorer.prompt_of)
         lines = []
         for essay, *own in zip(collection.essays, *results.values(), strict=True):
             self.sources.update(result.source for result in own)
@@ -84,7 +86,7 @@ def describe_next_steps(assessment: Assessment) -> Iterator[str]:
         standards = list(assessment.standards(prompt).values())
         left = any(essay.id not in assessment.record.marked for essay in essays)
         if left and all(standard and not standard.doubt for standard in standards):
-            yield f"Prompt {prompt}: " * several + advice(standards, len(essays))
+            yield f"Prompt {prompt}: " * several + next_step(assessment, len(essays), prompt)
     if not assessment.record.setup.points and (said := scheme_advice(assessment.scorer.standards)):
         yield said
 

@@ -64,8 +64,8 @@ class ClassReview:
             for row, other in copies.items()
         }
         reviewed = {trait: list(own) for trait, own in results.items()}
+        strange = unlike_prompts(essays, results, self._prompt_of)
         for trait, own in reviewed.items():
-            strange = self._on_another_subject(essays, own)
             for row, (essay, result) in enumerate(zip(essays, own, strict=True)):
                 found = [*on_text.get(row, ())]
                 if result.source == "model" and self._prompt_of(essay) in strange:
@@ -75,12 +75,17 @@ class ClassReview:
                 own[row] = _flagged(result, found) if found else result
         return reviewed
 
-    def _on_another_subject(self, essays: Sequence[Essay], results: Sequence[Result]) -> set[str]:
-        unlike = defaultdict(list)
-        for essay, result in zip(essays, results, strict=True):
+
+def unlike_prompts(
+    essays: Sequence[Essay], results: Results, prompt_of: Callable[[Essay], str]
+) -> set[str]:
+    """Those on which the class seems to be on another subject than the model learnt."""
+    unlike = defaultdict(list)
+    for trait, own in results.items():
+        for essay, result in zip(essays, own, strict=True):
             if result.estimate is not None:
-                unlike[self._prompt_of(essay)].append(result.unlike)
-        return {prompt for prompt, own in unlike.items() if unlike_class(own)}
+                unlike[prompt_of(essay), trait].append(result.unlike)
+    return {prompt for (prompt, _), own in unlike.items() if unlike_class(own)}
 
 
 def _flagged(result: Result, found: list[Flag]) -> Result:

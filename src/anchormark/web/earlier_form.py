@@ -28,9 +28,9 @@ def offers(context: Context) -> dict[str, Offer]:
     }
     for other, _ in context.site.workspace.assignments():
         record, use = other.record, found[other.key].use if other.key in found else ""
-        enough = record.setup.confirmed and len(record.marked) >= FEWEST_MARKS
-        if other.key != context.assignment.key and enough:
-            found[other.key] = Offer(record.setup.title, use, len(record.marked))
+        marks = sum(bool(own.lessons) for own in record.essays.values())
+        if other.key != context.assignment.key and record.setup.confirmed and marks >= FEWEST_MARKS:
+            found[other.key] = Offer(record.setup.title, use, marks)
     return found
 
 

@@ -4,11 +4,14 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
 from anchormark import __version__
+from anchormark.assignment.essay_record import EssayRecord
 from anchormark.assignment.observations import PLAIN_TRAIT
+from anchormark.assignment.record import Record
+from anchormark.assignment.worklist import next_step
 from anchormark.essays.earlier_output import fingerprint as version
 from anchormark.essays.header_names import name_of
 from anchormark.feedback.remarks import Remarks
-from anchormark.marks.advice import FEWEST_MARKS, advice, marks_to_aim_at, scheme_advice
+from anchormark.marks.advice import FEWEST_MARKS, marks_to_aim_at, scheme_advice
 from anchormark.marks.agreement import LEAST_AGREEMENT, LEAST_TRUSTED, Agreement
 from anchormark.outputs.explanation_text import REASONS_LIMITS, likely_range, percent, why
 from anchormark.outputs.html import verbatim
@@ -29,6 +32,16 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def _whose(record: Record) -> str:
+    return "a person" if len(record.markers) > 1 else "you"
+
+
+def _gave(own: EssayRecord, marker: str, trait: str = "") -> str:
+    """Who gave the student's mark, as put to `marker`."""
+    who = [m.marker for m in own.in_order if trait in ("", m.trait)][-1]
+    return f"{who if who and who != marker else 'You'} gave"
+
+
 def _strength(agreement: Agreement) -> str:
     if agreement.qwk < LEAST_TRUSTED:
         return "weak"
@@ -46,13 +59,13 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals |= {
     "acceptable": acceptable,
-    "advice": advice,
     "another_subject": ANOTHER_SUBJECT,
     "fewest_marks": FEWEST_MARKS,
     "last_action": last_action,
     "marks_to_aim_at": marks_to_aim_at,
     "most_bytes": MOST_BYTES,
     "most_essays": MOST_ESSAYS,
+    "next_step": next_step,
     "reasons_limits": REASONS_LIMITS,
     "remarks_of": Remarks.of,
     "scheme_advice": scheme_advice,
@@ -62,6 +75,7 @@ _TEMPLATES.globals |= {
 _TEMPLATES.filters |= {
     "counted": _counted,
     "fingerprint": fingerprint,
+    "gave": _gave,
     "likely_range": likely_range,
     "paragraphs": paragraphs,
     "passage": passage,
@@ -71,6 +85,7 @@ _TEMPLATES.filters |= {
     "trait_name": lambda trait: "Main mark" if trait == PLAIN_TRAIT else trait,
     "verbatim": verbatim,
     "version": version,
+    "whose": _whose,
     "why": why,
     "with_remedy": with_remedy,
 }

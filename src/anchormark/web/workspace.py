@@ -114,8 +114,11 @@ class Workspace:
                     self.delete(other)
             return self.start(folder, source, collection, setup)
 
-    def take_in(self, files: Sequence[SentFile]) -> StoredAssignment:
-        """Open copies or shares of one assignment. If it is here already, they join it."""
+    def take_in(self, files: Sequence[SentFile]) -> tuple[StoredAssignment, str]:
+        """Open copies or shares of one assignment, and say whose share it was, if it was one.
+
+        If the assignment is here already, they join it.
+        """
         with self.new_folder() as folder:
             paths = keep(files, folder / "shares")
             record, marker = sharing.opened(paths[0])
@@ -127,8 +130,8 @@ class Workspace:
                     folder.rmdir()
                     with here.lock:
                         here.extend(here.record.merged(record))
-                    return here
-            return self.put(folder, record, marker=marker)
+                    return here, marker
+            return self.put(folder, record, marker=marker), marker
 
     @contextmanager
     def new_folder(self) -> Iterator[Path]:

@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 
 from fastapi import APIRouter
 from starlette.responses import Response
@@ -36,7 +37,11 @@ def add(site: Anywhere, posted: Form) -> Response:
     title = title_for([name for name, _ in files])
     try:
         if all(is_assignment_file(Path(name)) for name, _ in files):
-            return site.go_to(f"assignments/{site.workspace.take_in(files).key}/mark")
+            assignment, marker = site.workspace.take_in(files)
+            # On a shared computer, her marks must not go under a colleague's name.
+            asking = f"markers?{urlencode({'share_of': marker})}"
+            page = "mark" if marker in ("", assignment.marker) else asking
+            return site.go_to(f"assignments/{assignment.key}/{page}")
         assignment = site.workspace.create(files, Setup(title))
     except AnchormarkError as error:
         return _home(site, f"Nothing was added. {error}")

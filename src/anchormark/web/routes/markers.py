@@ -75,6 +75,7 @@ def _page(context: Context, error: str = "") -> Response:
         400 if error else 200,
         error=error,
         merged=context.query.get("merged"),
+        share_of=context.query.get("share_of"),
         to_mark=Counter(own.marker for own in essays),
         marked=Counter(name for own in essays for name in {name for name, _ in own.markings}),
     )
