@@ -28,7 +28,7 @@ def small_reader(texts, path):
     words = torch.from_numpy(looked_up(vocabulary, table.known)[tokens])
     network = Network(table, WIDTH, (1, 1, 2), dropout=0)
     network = trained(network, words, torch.from_numpy(labels), pace=4e-3)
-    network.reading, network.with_gaps = Table(table), True
+    network.reading, network.in_bulk = Table(table), True
     export(network, words, path)
     table.save(path.with_suffix(".npz"))
 

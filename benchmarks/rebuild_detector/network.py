@@ -44,7 +44,8 @@ class Network(nn.Module):
     def __init__(self, reading, width, reaches, dropout):
         super().__init__()
         self.reading, self.reaches = reading, reaches
-        self.with_gaps = False
+        self.in_bulk = False
+        """Whether it takes several essays with gaps between, and answers in half precision."""
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(len(reaches) + 1))
         self.mixes = nn.ModuleList(Gated(3 * width, width, dropout) for _ in reaches)
         self.decide = nn.Linear(width, 1 + len(KINDS))
@@ -52,14 +53,15 @@ class Network(nn.Module):
     def logits(self, words):
         states = self.reading(words)
         for norm, mix, reach in zip(self.norms, self.mixes, self.reaches, strict=False):
-            normed = norm(states) * (words[..., :1] != GAP) if self.with_gaps else norm(states)
+            normed = norm(states) * (words[..., :1] != GAP) if self.in_bulk else norm(states)
             padded = nn.functional.pad(normed, (0, 0, reach, reach))
             beside = [padded[:, : -2 * reach], padded[:, reach:-reach], padded[:, 2 * reach :]]
             states = states + mix(torch.cat(beside, dim=-1))
         return self.decide(self.norms[-1](states))
 
     def forward(self, words):
-        return self.logits(words).softmax(-1)[..., 1:]
+        errors = self.logits(words).softmax(-1)[..., 1:]
+        return errors.half() if self.in_bulk else errors
 
 
 def on_states(sample):

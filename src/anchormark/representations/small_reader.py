@@ -64,7 +64,7 @@ def _reader(name: str) -> Callable[[Tokenised], Iterable[Skimmed]]:
         known, vectors = tables["known"], tables["vectors"]
 
     def errors_in(words: NDArray[np.int64]) -> NDArray[np.float16]:
-        return np.asarray(session.run(None, {"words": words[None]})[0][0], np.float16)
+        return np.asarray(session.run(None, {"words": words[None]})[0][0])
 
     def read(batch: Tokenised) -> Iterable[Skimmed]:
         facts = batch.facts(read, partial(looked_up, known=known))

@@ -48,7 +48,8 @@ class Tokenised:
         """For every token, given a number for each of `used`."""
         table = np.empty(self.used.max(initial=0) + 1, np.intp)
         table[self.used] = numbers
-        return np.asarray(table[self.token])
+        places: NDArray[np.intp] = table[self.token]
+        return places
 
     def starts_in(self, essay: int) -> NDArray[np.intp]:
         """Where each of one essay's tokens starts. Together they are all of it but its spaces."""

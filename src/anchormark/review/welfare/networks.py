@@ -61,15 +61,18 @@ class Networks:
         return np.split(logits, ends)[:-1]
 
     def _peaks(self, words: NDArray[np.intp], stops: NDArray[np.intp]) -> Logits:
-        """The passages go side by side, a word at a time, so that each step is one product."""
+        """The passages go side by side, a word at a time. Each different word is weighed once."""
         order = np.argsort(-np.diff(stops))
-        lengths, triples = np.diff(stops)[order] - 1, stops[order, None] + np.arange(3)
+        lengths, triples = np.diff(stops)[order] - 1, stops[order] + np.arange(3)[:, None]
         weight, bias = (self.weights[f"quick.triples.{part}"] for part in ("weight", "bias"))
+        different, words = np.unique(words, return_inverse=True)
+        before, own, after = self.weights["words"][different] @ weight.reshape(3, -1, len(bias))
         peaks = np.full((len(order), len(bias)), -np.inf, np.float32)
         for at in range(lengths[0]):
             going = np.count_nonzero(lengths > at)
-            vectors = self.weights["words"].take(words[triples[:going] + at], axis=0)
-            np.maximum(peaks[:going], vectors.reshape(going, -1) @ weight, out=peaks[:going])
+            left, middle, right = words[triples[:, :going] + at]
+            found = before.take(left, axis=0) + own.take(middle, axis=0) + after.take(right, axis=0)
+            np.maximum(peaks[:going], found, out=peaks[:going])
         return peaks[order.argsort()] + bias
 
     def encoded(self, passages: list[TokenStates]) -> Logits:
