@@ -179,6 +179,18 @@ def test_an_appeal_has_the_essay_s_whole_history(whole):
     assert anchormark.assess(record).results_of("s0")["mark"].mark == 8
 
 
+def test_an_outsider_s_second_mark_on_appeal_moves_nobody_s_standard(whole):
+    before = anchormark.assess(whole)
+    after = anchormark.assess(
+        whole.add(seen.Marking("s0", "mark", "30", marker="Dee", second=True))
+    )
+    assert after.changes == []
+    assert after.moderation.marks == before.moderation.marks
+    (comparison,) = after.moderation.comparisons
+    assert comparison.severities == before.moderation.comparisons[0].severities
+    assert comparison.disputes[0].marks["Dee"] == 30
+
+
 def test_a_student_is_told_truly_who_gave_a_moderated_mark(year):
     texts, marks, markers = ([row[name] for row in year] for name in ("text", "mark", "teacher"))
     asked = {"scale": "0:40", "preset": "fast", "lead": "Ali", "apply_moderation": True}

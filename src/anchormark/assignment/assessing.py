@@ -59,7 +59,10 @@ def lessons(
     """All that there is to learn from. Overrides, absences and accepted marks are no part of it."""
     setup = record.setup
     classes = [each for each in record.earlier.values() if isinstance(each, EarlierClass)]
-    taught = {id: own.lessons for id, own in record.essays.items()}
+    taught = {
+        id: [marking for marking in own.lessons if marking.marker not in record.outsiders]
+        for id, own in record.essays.items()
+    }
     essays = [
         replace(own.essay_with(taught[id]), overrides={}, absent=False, passages_count=None)
         for id, own in record.essays.items()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anchormark.assignment.observations import Moderated
-from anchormark.assignment.record import Record
+from anchormark.assignment.record import COMMON_ESSAYS, Record
 from anchormark.essays.scale import Mark, Scale
 from anchormark.marks.result import Result
 from anchormark.marks.standard import Standard
@@ -16,7 +16,6 @@ from anchormark.review.moderation import adjustments, moderated
 from anchormark.review.sampling import spread_sample
 from anchormark.scoring.scorer import Scorer
 
-COMMON_ESSAYS = 5
 _MOST_DISPUTES = 8
 _LEAST_DISPUTE = 1.5
 
@@ -96,7 +95,8 @@ def moderate(record: Record, scorer: Scorer, results: Mapping[str, Sequence[Resu
                 estimates[row] = scale.position_of_value(estimate)
         ratings = list(_ratings(record, rows, trait, scale))
         by_marker, of_the_model = adjustments(markers, lead)
-        positions = moderated(ratings, np.nan_to_num(estimates), by_marker)
+        counted = [rating for rating in ratings if rating.marker not in record.outsiders]
+        positions = moderated(counted, np.nan_to_num(estimates), by_marker)
         for row in rows:
             if own[row].source == "model":
                 marks[trait][row] = scale.mark(estimates[row] + of_the_model)

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +31,8 @@ from anchormark.essays.scale import Scale
 from anchormark.scoring.choices import chosen_for
 
 Kind = TypeVar("Kind", bound=Observation)
+COMMON_ESSAYS = 5
+"""Enough to tell a marker's standard by."""
 _MOMENT = 1e-4
 
 
@@ -144,6 +147,16 @@ class Record:
         names.update(marker for own in self.essays.values() for marker, _ in own.markings)
         names.update(allocation.marker for allocation in self.observed(Allocation))
         return sorted(names - {""})
+
+    @cached_property
+    def outsiders(self) -> frozenset[str]:
+        """Those who only second-marked an essay or two, as on appeal. They set no standard."""
+        marked: defaultdict[str, set[str]] = defaultdict(set)
+        markings = [m for own in self.essays.values() for m in own.markings.values()]
+        for marking in markings:
+            marked[marking.marker].add(marking.essay)
+        few = (name for name, ids in marked.items() if len(ids) < COMMON_ESSAYS)
+        return frozenset(few) - {marking.marker for marking in markings if not marking.second}
 
     @cached_property
     def common(self) -> frozenset[str]:
