@@ -48,15 +48,14 @@ class Tokenised:
         """For every token, given a number for each of `used`."""
         table = np.empty(self.used.max(initial=0) + 1, np.intp)
         table[self.used] = numbers
-        places: NDArray[np.intp] = table[self.token]
-        return places
+        return table[self.token]
 
     def starts_in(self, essay: int) -> NDArray[np.intp]:
         """Where each of one essay's tokens starts. Together they are all of it but its spaces."""
         own = self.token[slice(*self.essay.searchsorted([essay, essay + 1]))]
         lengths = np.array([len(self.vocabulary.tokens[number]) for number in own.tolist()], int)
         letters = np.frombuffer(self.texts[essay].encode("utf-32-le"), "<u4")
-        return np.flatnonzero(letters != ord(" "))[lengths.cumsum() - lengths]
+        return np.asarray(np.flatnonzero(letters != ord(" "))[lengths.cumsum() - lengths], np.intp)
 
 
 def _numbered(text: Text, vocabulary: Vocabulary) -> Numbers:

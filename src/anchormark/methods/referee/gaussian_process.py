@@ -26,7 +26,9 @@ def inverse(matrix: Floats) -> tuple[Floats, float]:
     root = cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
     log_determinant = 2 * float(np.log(root.diagonal()).sum())
     lower, _ = dpotri(root, lower=True, overwrite_c=True)
-    return lower.T + np.tril(lower, -1), log_determinant
+    whole = np.add(lower, lower.T, order="C")
+    np.fill_diagonal(whole, lower.diagonal())
+    return whole, log_determinant
 
 
 def exact_regression(kernel: Floats, noise: float, targets: Floats) -> Regression:

@@ -10,7 +10,7 @@ from anchormark.errors import AnchormarkError
 from anchormark.methods.referee.gaussian_process import sparse_regression
 from anchormark.methods.referee.observations import Observations, Rows
 from anchormark.methods.referee.posterior import Posterior, posterior
-from anchormark.methods.referee.process import Process, Weights, summed
+from anchormark.methods.referee.process import Kernel, Process, Weights
 from anchormark.methods.referee.space import nearness
 from anchormark.methods.referee.styles import Style
 
@@ -45,8 +45,9 @@ def infer(process: Process, seen: Observations, styles: Sequence[Style]) -> Late
     marked = np.unique(seen.rows)
     if len(marked) <= FEW_MARKS:
         anchors, own = process.points(seen.essays), seen.renumbered()
-        kernels = process.kernels(anchors, anchors)
-        fits = [posterior(process.prior(s, anchors, summed(kernels, s), own), own) for s in styles]
+        kernels = [*process.kernels(anchors, anchors)]
+        priors = (process.prior(s, anchors, Kernel.of(kernels, s).whole(), own) for s in styles)
+        fits = [posterior(prior, own) for prior in priors]
         return _averaged(process, seen.essays, styles, fits)
     sample = marked[:_MOST_TO_WEIGH]
     marks = seen.by_essay(seen.marks, len(process.features))[sample]
@@ -91,11 +92,11 @@ def _in_two_passes(process: Process, seen: Observations, style: Style) -> Latent
     everyone = seen.essays
     rows = everyone if len(everyone) <= MOST_EXACT else everyone[:SPARSE_ANCHORS]
     anchors, own = process.points(rows), seen.keeping(seen.rows <= rows[-1]).renumbered()
-    kernels = process.kernels(anchors, anchors)
-    prior = process.prior(style, anchors, summed(kernels, style), own)
+    kernel = Kernel.of(process.kernels(anchors, anchors), style)
+    prior = process.prior(style, anchors, kernel.whole(), own)
     first = posterior(prior, own)
-    prior = replace(prior, kernel=summed(kernels, style, nearness(first.held_out, first.held_out)))
-    del kernels
+    prior = replace(prior, kernel=kernel.whole(nearness(first.held_out, first.held_out)))
+    del kernel
     latent = _averaged(process, rows, [style], [first])
     blocks = [everyone[at : at + _BLOCK] for at in range(len(rows), len(everyone), _BLOCK)]
     means = [process.mean(style, process.points(block)) for block in blocks]
@@ -103,9 +104,9 @@ def _in_two_passes(process: Process, seen: Observations, style: Style) -> Latent
     def to_anchors() -> Iterator[Floats]:
         yield prior.kernel
         for block, mean in zip(blocks, means, strict=True):
-            kernels = process.kernels(process.points(block), anchors)
-            rough = mean + summed(kernels, style) @ first.weights
-            yield summed(kernels, style, nearness(rough, first.held_out))
+            kernel = Kernel.of(process.kernels(process.points(block), anchors), style)
+            rough = mean + kernel.whole() @ first.weights
+            yield kernel.whole(nearness(rough, first.held_out))
 
     if blocks:
         moderated = seen.by_essay(seen.marks - first.offsets[seen.markers], len(process.features))

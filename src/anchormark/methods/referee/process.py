@@ -1,6 +1,10 @@
 """The Gaussian process on one prompt's essays: its mean and its kernel, for any style."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import islice
+from operator import iadd
 
 import numpy as np
 
@@ -55,13 +59,11 @@ class Process:
         points.ngrams.data *= self.ngram_scales[points.ngrams.indices]
         return points
 
-    def kernels(self, first: Points, second: Points) -> list[Floats]:
-        return [
-            linear(self.prior_scores(first), self.prior_scores(second)),
-            linear(first.surface, second.surface),
-            shared_ngrams(first, second),
-            *radial_kernels(first, second, self.prior_scores.overall),
-        ]
+    def kernels(self, first: Points, second: Points) -> Iterator[Floats]:
+        yield linear(self.prior_scores(first), self.prior_scores(second))
+        yield linear(first.surface, second.surface)
+        yield shared_ngrams(first, second)
+        yield from radial_kernels(first, second, self.prior_scores.overall)
 
     def mean(self, style: Style, points: Points) -> Floats:
         return self.prior_scores(points) @ self.prior_scores.expected(style)
@@ -69,7 +71,7 @@ class Process:
     def fitted(self, style: Style, rows: Rows, marks: Floats) -> Style:
         """The style with the variances that these essays' marks make most probable."""
         points, usual = self.points(rows), np.array(style.variances)
-        kernels, unexplained = self.kernels(points, points), marks - self.mean(style, points)
+        kernels, unexplained = [*self.kernels(points, points)], marks - self.mean(style, points)
         variances = kernel_weights(kernels, _UNKNOWN_LEVEL, unexplained, usual, _TRUST)
         return replace(style, variances=tuple(variances))
 
@@ -96,13 +98,21 @@ class Process:
         return Weights(_UNKNOWN_LEVEL * solved.sum(), dense, essays)
 
 
-def summed(kernels: list[Floats], style: Style, near: Floats | float = 1.0) -> Floats:
-    """The whole kernel, with its radial part multiplied by `near`."""
-    total = np.zeros_like(kernels[0])
-    for kernel, variance in zip(kernels[_LINEAR:], style.variances[_LINEAR:-1], strict=True):
-        total += variance * kernel
-    total *= near
-    for kernel, variance in zip(kernels[:_LINEAR], style.variances, strict=False):
-        total += variance * kernel
-    total += _UNKNOWN_LEVEL
-    return total
+@dataclass(frozen=True)
+class Kernel:
+    """A style's weighted sums. With thousands of marks, its six kernels are too large to keep."""
+
+    linear: Floats
+    radial: Floats
+
+    @classmethod
+    def of(cls, kernels: Iterable[Floats], style: Style) -> "Kernel":
+        weighted = map(np.multiply, style.variances[:-1], kernels)
+        return cls(reduce(iadd, islice(weighted, _LINEAR)), reduce(iadd, weighted))
+
+    def whole(self, near: Floats | float = 1.0) -> Floats:
+        """With the radial part multiplied by `near`."""
+        total = self.radial * near
+        total += self.linear
+        total += _UNKNOWN_LEVEL
+        return total
