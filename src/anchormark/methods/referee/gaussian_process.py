@@ -45,9 +45,8 @@ def sparse_regression(
 
     It is ridge regression on whitened kernel rows, so leave-one-out follows from the leverages.
     """
-    identity = np.eye(len(among_anchors))
-    root = cholesky(among_anchors + 1e-6 * identity, lower=True)
-    blocks, information = [], noise * identity
+    root = cholesky(among_anchors + 1e-6 * np.eye(len(among_anchors)), lower=True)
+    blocks, information = [], noise * np.eye(len(among_anchors))
     for rows in to_anchors:
         block = solve_triangular(root, rows.T, lower=True, check_finite=False)
         information += block @ block.T

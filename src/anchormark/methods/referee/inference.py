@@ -1,7 +1,8 @@
 """One trait's latent quality, inferred in the way that suits the number of marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -18,7 +19,7 @@ MOST_EXACT = 4000
 SPARSE_ANCHORS = 3000
 FEW_MARKS = 200
 _MOST_TO_WEIGH = 700
-_BLOCK = 2000
+_BLOCK = 1500
 
 
 @dataclass(frozen=True)
@@ -101,17 +102,15 @@ def _in_two_passes(process: Process, seen: Observations, style: Style) -> Latent
     blocks = [everyone[at : at + _BLOCK] for at in range(len(rows), len(everyone), _BLOCK)]
     means = [process.mean(style, process.points(block)) for block in blocks]
 
-    def to_anchors() -> Iterator[Floats]:
-        yield prior.kernel
-        for block, mean in zip(blocks, means, strict=True):
-            kernel = Kernel.of(process.kernels(process.points(block), anchors), style)
-            rough = mean + kernel.whole() @ first.weights
-            yield kernel.whole(nearness(rough, first.held_out))
+    def to_anchors(block: Rows, mean: Floats) -> Floats:
+        kernel = Kernel.of(process.kernels(process.points(block), anchors), style)
+        return kernel.whole(nearness(mean + kernel.whole() @ first.weights, first.held_out))
 
     if blocks:
         moderated = seen.by_essay(seen.marks - first.offsets[seen.markers], len(process.features))
         unexplained = moderated[everyone] - np.concatenate([prior.mean, *means])
-        second = sparse_regression(prior.kernel, to_anchors(), style.variances[-1], unexplained)
+        kernel_rows = chain([prior.kernel], map(to_anchors, blocks, means))
+        second = sparse_regression(prior.kernel, kernel_rows, style.variances[-1], unexplained)
         latent.held_out[everyone[len(rows) :]] = second.held_out[len(rows) :] + np.concatenate(
             means
         )
