@@ -26,7 +26,8 @@ _SETTLED = 1e-7
 _NOISE_ROUNDS = 3
 _USUAL_NOISE_WORTH = 8
 """In marks."""
-_LEVEL_VARIANCE = 0.4
+_LEVEL_VARIANCE = 0.05
+"""Of the factor by which the classes' lifts differ from those expected."""
 
 
 @dataclass(frozen=True)
