@@ -49,6 +49,17 @@ ENGLISH = EncoderSpec(
     detector="english-1",
 )
 
+# MIT. It learnt to fill in words, so it sees their form, which a sentence encoder ignores.
+OTHER_LANGUAGES = EncoderSpec(
+    "FacebookAI/xlm-roberta-base",
+    "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+    (8,),
+    window=128,
+    megabytes=1125,
+    sha256="6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb",
+    whole_sentences=True,
+)
+
 # Apache 2.0.
 MULTILINGUAL = EncoderSpec(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -74,4 +85,4 @@ MULTILINGUAL_MEANING = replace(MULTILINGUAL, layers=(12,))
 
 
 def encoder_for(language: str) -> EncoderSpec:
-    return ENGLISH if language == "en" else MULTILINGUAL
+    return ENGLISH if language == "en" else OTHER_LANGUAGES
