@@ -8,10 +8,10 @@ from benchmarks.papers.runs import Prompt, Runs, asap_prompts
 
 REFERENCES = ("referee", "length")
 METHODS = {
-    "refnet-full": (*refnet.BACKBONES, *REFERENCES),
+    "refnet-full": (*refnet.BACKBONES, *refnet.AS_WRITTEN, *REFERENCES),
     "refnet-mini": (*refnet.BACKBONES, *REFERENCES),
     "refnet-ablations": ("lstm", *REFERENCES),
-    "in-domain": ("blrr", "blrr-unit", "svr", "cnn", "cnn-plain", *REFERENCES),
+    "in-domain": ("blrr", "blrr-unit", "svr", "cnn", "cnn-plain", "cnn-exact", *REFERENCES),
     "adaptation": ("ml-rho", "ml-rho-unit", "cnn", *REFERENCES),
     "features": ("all",),
 }
@@ -44,10 +44,11 @@ def main() -> None:
     parser.add_argument("--folds", type=int, default=5, choices=range(1, 6))
     parser.add_argument("--repeats", type=int, default=5, help="target samples in each fold")
     parser.add_argument("--percent", type=int, nargs="+", default=(25, 10), choices=(25, 10))
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--runs", type=Path, default=Path("runs/papers"))
     parser.add_argument("--plots", type=Path, default=Path("runs/papers/plots"))
     options = parser.parse_args()
-    runs, prompts = Runs(options.runs), asap_prompts(options.data)
+    runs, prompts = Runs(options.runs, options.device), asap_prompts(options.data)
     if options.experiment == "report":
         plots.draw_all(runs, prompts, options.plots)
     else:

@@ -23,13 +23,14 @@ VARIANTS = {
     "blrr-unit": ("blrr", {"dense_range": 1}),
     "ml-rho-unit": ("ml-rho", {"dense_range": 1}),
     "cnn-plain": ("cnn", {"stretch": False, "patience": 7}),
+    "cnn-exact": ("cnn", {"stretch": False, "patience": 7, "average": "exact"}),
 }
 
 
-def trainer(name: str, related: Sequence[Task] = ()) -> Train:
+def trainer(name: str, related: Sequence[Task] = (), device: str = "cpu") -> Train:
     """A method's `fit`. For the papers' methods, without the cross-validation that it adds."""
     method, options = VARIANTS.get(name, (name, {}))
-    settings = Settings(options=options)
+    settings = Settings(device=device, options=options)
     if method == "cnn":
         from anchormark.methods.cnn.trainer import CnnTrainer
 
@@ -47,7 +48,7 @@ def in_domain(runs: Runs, prompts: dict[str, Prompt], method: str, folds: range)
         return prompt.scored(train([task]), prompt.rows(fold, "test"))
 
     for name, prompt in prompts.items():
-        train = trainer(method)
+        train = trainer(method, device=runs.device)
         for fold in folds:
             runs.ensure(f"in-domain/{method}/{name}-{fold}", partial(run, train, prompt, fold))
 
@@ -69,7 +70,7 @@ def adaptation(
         return result | (model.markers[0].fitted if method.startswith("ml-rho") else {})
 
     for source, target in PAIRS:
-        train = trainer(method, [] if method == "length" else [prompts[source].task()])
+        train = trainer(method, [] if method == "length" else [prompts[source].task()], runs.device)
         for repeat, fold, size in ((r, f, n) for r in range(repeats) for f in folds for n in SIZES):
             runs.ensure(
                 f"adaptation/{method}/{target}-{size}-{fold}-{repeat}",

@@ -8,6 +8,7 @@ import numpy as np
 from anchormark.methods.protocol import Model, Settings, Task
 from anchormark.methods.refnet.model import RefNetModel
 from anchormark.methods.refnet.trainer import RefNetTrainer
+from benchmarks.papers.backbones import AS_WRITTEN
 from benchmarks.papers.dong_zhang import trainer
 from benchmarks.papers.runs import Prompt, Runs
 
@@ -62,9 +63,8 @@ def networks(
     ablations: bool = False,
 ) -> None:
     """The regression model and the RefNets that start from it."""
-    base = RefNetTrainer.of(
-        [], Settings(options={"backbone": backbone, "drop_pairs": percent == 100})
-    )
+    options = AS_WRITTEN.get(backbone, {"backbone": backbone}) | {"drop_pairs": percent == 100}
+    base = RefNetTrainer.of([], Settings(device=runs.device, options=options))
 
     def trainer(**options: object) -> RefNetTrainer:
         return replace(base, options=replace(base.options, **options))

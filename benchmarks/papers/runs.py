@@ -63,6 +63,7 @@ def asap_prompts(data: Path) -> dict[str, Prompt]:
 @dataclass(frozen=True)
 class Runs:
     folder: Path
+    device: str = "cpu"
 
     def ensure(self, name: str, run: Callable[[], dict]) -> None:
         """Do a run unless its result is there already."""

@@ -16,11 +16,15 @@ NAMES = {
     "average": "Average",
     "rnn": "RNN",
     "lstm": "LSTM",
+    "exact": "Exact average",
+    "plain_rnn": "Plain RNN",
+    "plain_lstm": "Plain LSTM",
     "blrr": "BLRR",
     "blrr-unit": "BLRR, `dense_range=1`",
     "svr": "SVR",
     "cnn": "CNN",
     "cnn-plain": "CNN, `stretch=false patience=7`",
+    "cnn-exact": "The same, `average=exact`",
     "ml-rho": "ML-ρ",
     "ml-rho-unit": "ML-ρ, `dense_range=1`",
     "referee": "`referee`",
@@ -35,6 +39,11 @@ REFNET_TABLE_3 = {
     "lstm-regression": (802, 674, 660, 770, 780, 784, 772, 592, 729),
     "lstm-refnet": (822, 695, 676, 799, 800, 811, 807, 711, 765),
 }
+REFNET_TABLE_3 |= {
+    f"{ours}-{head}": REFNET_TABLE_3[f"{theirs}-{head}"]
+    for ours, theirs in {"exact": "average", "plain_rnn": "rnn", "plain_lstm": "lstm"}.items()
+    for head in ("regression", "refnet")
+}
 REFNET_TABLE_4 = {
     "average-regression": (650, 606),
     "average-refnet": (737, 703),
@@ -44,7 +53,8 @@ REFNET_TABLE_4 = {
     "lstm-refnet": (738, 716),
 }
 REFNET_TABLE_5 = {"refnet": 765, "no-transfer": 746, "no-dropping": 758, "no-fine-tuning": 754}
-DONG_ZHANG_TABLE_4 = {"blrr": 725, "blrr-unit": 725, "svr": 682, "cnn": 734, "cnn-plain": 734}
+DONG_ZHANG_TABLE_4 = {"blrr": 725, "blrr-unit": 725, "svr": 682}
+DONG_ZHANG_TABLE_4 |= dict.fromkeys(("cnn", "cnn-plain", "cnn-exact"), 734)
 DONG_ZHANG_TABLE_5 = {
     "ml-rho": (
         (365, 437, 521, 559),
