@@ -92,6 +92,17 @@ def test_batches_as_on_a_graphics_card_match_the_cpu(tiny, quick, monkeypatch):
         assert relative_error(found, expected) < 0.03
 
 
+def test_a_graphics_card_shifts_vectors_as_the_built_in_runtime_does(example, monkeypatch):
+    essays = [[text[:300]] for text in example.intended]
+    built_in, shifts = np.vstack(means(essays, ENGLISH)), []
+    for spec in (ENGLISH, replace(ENGLISH, int8=False)):
+        runtime = TorchEncoder(spec, "cpu")
+        runtime.essays_per_batch = len(essays)
+        monkeypatch.setattr(reading, "runtime_of", lambda *_, runtime=runtime: runtime)
+        shifts.append(np.linalg.norm(np.mean(np.vstack(means(essays, spec)) - built_in, axis=0)))
+    assert shifts[0] < shifts[1] / 2
+
+
 @pytest.mark.parametrize("int8", [True, False])
 def test_repeated_tokens_are_context_for_the_first_layer_alone(tiny, int8):
     spec = replace(tiny(), layers=(3,), first_uses=True, int8=int8)

@@ -16,6 +16,12 @@ from anchormark.representations.onnx_file import TYPES, Node, Value, write_model
 LARGEST_WEIGHT = 63
 
 
+def quantised(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Whole numbers, and what to multiply each column by."""
+    scale = np.maximum(np.abs(matrix).max(axis=0), 1e-9) / LARGEST_WEIGHT
+    return np.rint(matrix / scale).astype(np.int8), scale
+
+
 class _Graph:
     def __init__(self, folder: Path) -> None:
         self.config = json.loads((folder / "config.json").read_text("utf-8"))
@@ -41,12 +47,11 @@ class _Graph:
         return output
 
     def dense(self, values: str, name: str) -> str:
-        matrix = self.weight(f"{name}.weight").T
-        scale = np.maximum(np.abs(matrix).max(axis=0), 1e-9) / LARGEST_WEIGHT
+        whole, scale = quantised(self.weight(f"{name}.weight").T)
         return self.node(
             "com.microsoft.DynamicQuantizeMatMul",
             values,
-            self.constant(np.rint(matrix / scale).astype(np.int8)),
+            self.constant(whole),
             self.constant(scale),
             "",
             self.constant(self.weight(f"{name}.bias")),

@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from anchormark.errors import AnchormarkError
 from anchormark.pytorch import device_named
 from anchormark.representations.encoder_files import checked_folder
+from anchormark.representations.encoder_graph import quantised
 from anchormark.representations.encoder_spec import EncoderSpec
 from anchormark.representations.windows import Window, Windows
 
@@ -37,12 +38,18 @@ class TorchEncoder:
                 config=config,
                 use_safetensors=True,
                 trust_remote_code=False,
-                dtype=torch.float16 if on_card else torch.float32,
-            ).to(self._device)
+                dtype=torch.float32,
+            )
         except (ValueError, OSError) as error:
             raise AnchormarkError(
                 f"Cannot run the encoder {spec.repository}: {error} Choose another.", "encoder"
             ) from error
+        # The built-in runtime's rounding shifts every vector, so a model fitted there needs it too.
+        layers = self._model.encoder.modules() if spec.int8 else ()
+        self._rounded = [layer for layer in layers if isinstance(layer, torch.nn.Linear)]
+        for layer in self._rounded:
+            _round_weights(layer)
+        self._model.to(self._device, torch.float16 if on_card else torch.float32)
         if spec.pools_early:
             self._model.encoder.layer[-1].output.LayerNorm = torch.nn.Identity()
         self.windows = Windows(folder, spec)
@@ -66,6 +73,10 @@ class TorchEncoder:
             return given[0], kept[:, None, None], *given[2:]
 
         with ExitStack() as hooks:
+            for dense in self._rounded:
+                hooks.enter_context(
+                    dense.register_forward_pre_hook(lambda _, given: _in_eight_bits(given[0], real))
+                )
             for layer in self._later_layers:
                 hooks.enter_context(layer.register_forward_pre_hook(among_kept))
             output = self._model(
@@ -76,3 +87,15 @@ class TorchEncoder:
 
     def _padded(self, rows: Sequence[NDArray[np.generic]], filler: int) -> torch.Tensor:
         return pad_sequence([torch.from_numpy(row) for row in rows], True, filler).to(self._device)
+
+
+def _round_weights(layer: torch.nn.Linear) -> None:
+    whole, scale = quantised(layer.weight.detach().numpy().T)
+    layer.weight.data = torch.from_numpy((whole * scale).T).contiguous()
+
+
+def _in_eight_bits(values: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
+    """Each window's values, on 256 steps over their own range and 0."""
+    least, most = (values * real[:, :, None]).flatten(1).aminmax(dim=1)
+    step = ((most.clamp(min=0) - least.clamp(max=0)) / 255)[:, None, None]
+    return (values / step).round_().mul_(step)
