@@ -12,6 +12,7 @@ import numpy as np
 
 from anchormark.essays.text import Text
 from anchormark.marks.agreement import qwk
+from anchormark.marks.measures import measurements
 from anchormark.methods import length
 from anchormark.methods.protocol import Settings, Task
 from anchormark.methods.referee.fitting import fit_prompt
@@ -75,7 +76,8 @@ def one_draw(texts, features, positions, levels, pool, scored):
     found, suggested, fits = {}, [], [fit_prompt([task([])], own)]
     for size in SIZES:
         ranked = np.argsort(fits[-1].estimates[:, 0]).tolist()
-        suggested += spread_sample(ranked, size - len(suggested), set(suggested))
+        measured = measurements([own_texts[row] for row in ranked])
+        suggested += spread_sample(ranked, size - len(suggested), set(suggested), (), measured)
         found["suggested", size] = judge(suggested, by_referee)
     for size in SIZES:
         found["random", size] = judge(np.arange(size), by_referee)

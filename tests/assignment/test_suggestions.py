@@ -26,6 +26,13 @@ def test_suggestions_make_up_for_marks_given_only_to_the_best():
     assert max(spread_sample(range(400), 8, set(range(390, 400)))) < 220
 
 
+def test_suggestions_take_in_the_kinds_of_essay_that_no_mark_yet_speaks_for():
+    kinds = np.arange(400) % 4
+    marked = set(np.flatnonzero(kinds < 3)[::25].tolist())
+    [chosen] = spread_sample(range(400), 1, marked, (), np.eye(4)[kinds])
+    assert kinds[chosen] == 3
+
+
 @given(st.integers(1, 30), st.sets(st.integers(0, 29)), st.sets(st.integers(0, 29)))
 def test_every_free_essay_is_suggested_once_and_the_same_one_at_a_time(size, marked, skipped):
     chosen = spread_sample(range(size), 40, marked, skipped)

@@ -15,6 +15,7 @@ from anchormark.assignment.record import Record
 from anchormark.essays.flag import Flag
 from anchormark.essays.shuffling import shuffle_key
 from anchormark.marks.advice import advice, marks_to_aim_at
+from anchormark.marks.measures import measurements
 from anchormark.marks.result import Result, own_flags
 from anchormark.review.pairing import next_pair
 from anchormark.review.sampling import spread_sample
@@ -71,7 +72,12 @@ def to_mark(
     ranked = _ranked(assessment, now, prompt)
     theirs = [id for id in ranked if marker and now.essays[id].marker == marker]
     fewest = min(marked, key=len)
-    return spread_sample(theirs or ranked, count, fewest, passed_over)
+    ids, essays_of = theirs or ranked, {essay.id: essay for essay in assessment.collection.essays}
+    if not ids:
+        return []
+    language = assessment.scorer.screens[assessment.scorer.prompt_of(essays_of[ids[0]])].language
+    measured = measurements([essays_of[id].read_as(language) for id in ids])
+    return spread_sample(ids, count, fewest, passed_over, measured)
 
 
 def to_mark_in_common(now: Record, marker: str) -> list[str]:
