@@ -9,8 +9,8 @@ from scipy.linalg.lapack import dpotri
 
 from anchormark.arrays import Floats
 
-_ROUNDS = 12
-_SETTLED = 0.03
+_ROUNDS = 5
+_LONGEST_STEP, _SETTLED = 1.5, 0.15
 
 
 @dataclass(frozen=True)
@@ -68,18 +68,22 @@ def kernel_weights(
 ) -> Floats:
     """The most probable weight of each kernel and, last, of the noise.
 
-    MacKay's fixed point for the marginal likelihood (equation 5.9), with each weight drawn
-    towards its `usual` value as if that had been seen `trust` times.
+    Newton's method on their logs, with the marginal likelihood's gradient (equation 5.9) and
+    Gilmour, Thompson and Cullis's (1995) average information for its curvature. Each weight is
+    drawn towards its `usual` value as if that had been seen `trust` times.
     """
-    stack = np.array([*kernels, np.eye(len(targets))])
-    weights = usual
+    weights, identity = usual, np.eye(len(targets))
+    parts = [*kernels, identity]
     for _ in range(_ROUNDS):
         # Not SciPy's: its threads and NumPy's would take turns to spin against each other.
-        precision = np.linalg.inv(np.tensordot(weights, stack, 1) + fixed)
+        precision = np.linalg.inv(sum(map(np.multiply, weights, parts)) + fixed)
         solved = precision @ targets
-        explained = weights**2 * (stack @ solved @ solved)
-        degrees = weights * np.tensordot(stack, precision, 2)
-        before, weights = weights, (explained + trust * usual) / (degrees + trust)
-        if np.abs(weights / before - 1).max() < _SETTLED:
+        pulls = weights[:, None] * [part @ solved for part in parts]
+        degrees = weights * [np.vdot(part, precision) for part in parts]
+        slopes = pulls @ solved - degrees + trust * (usual / weights - 1)
+        curvatures = pulls @ precision @ pulls.T + np.diag(trust * np.maximum(usual / weights, 1))
+        step = np.linalg.solve(curvatures, slopes).clip(-_LONGEST_STEP, _LONGEST_STEP)
+        weights = weights * np.exp(step)
+        if np.abs(step).max() < _SETTLED:
             break
     return weights

@@ -18,7 +18,7 @@ from anchormark.methods.referee.styles import Style
 MOST_EXACT = 4000
 SPARSE_ANCHORS = 3000
 FEW_MARKS = 200
-_MOST_TO_WEIGH = 700
+_MOST_TO_WEIGH = 1000
 _BLOCK = 1500
 
 

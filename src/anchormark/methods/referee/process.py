@@ -19,6 +19,7 @@ from anchormark.methods.referee.styles import Style
 from anchormark.representations.features import Features
 
 _LINEAR = 3  # Of the kernels, which come before the radial ones.
+_NGRAMS = 2
 _UNKNOWN_LEVEL = 4.0
 _TRUST = 2.0
 _OWN_SHARE = 0.5
@@ -72,6 +73,9 @@ class Process:
         """The style with the variances that these essays' marks make most probable."""
         points, usual = self.points(rows), np.array(style.variances)
         kernels, unexplained = [*self.kernels(points, points)], marks - self.mean(style, points)
+        # A long essay is very like itself in n-grams, which would pass for a reason to trust them.
+        sizes = kernels[_NGRAMS].diagonal() + 1e-9
+        kernels[_NGRAMS] *= sizes.mean() / np.sqrt(np.outer(sizes, sizes))
         variances = kernel_weights(kernels, _UNKNOWN_LEVEL, unexplained, usual, _TRUST)
         return replace(style, variances=tuple(variances))
 
