@@ -78,7 +78,7 @@ def test_the_rates_rise_with_errors_of_their_kind(recipe):
     worse = SOUND.replace("works", "work").replace("has", "have").replace("want", "wants")
     texts = [Text.of(text) for text in (SOUND, worse, "")]
     rates = np.exp(represent(texts, recipe).errors)
-    assert np.allclose(rates[:, 0], rates[:, 1:].sum(axis=1))
+    assert rates[1, 1:].sum() > 2 * rates[0, 1:].sum()
     assert rates[1, 0] > 2 * rates[0, 0]
     assert KINDS[(rates[1] - rates[0])[1:].argmax()] == "form"
     assert represent(texts, Recipe("en", ("words",), None)).errors.shape == (3, 0)

@@ -19,6 +19,8 @@ from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised, batches, in_batches
 
 _USUAL_RATE, _USUAL_TOKENS = 0.01, 10
+_SUSPICION_POWER = 0.7
+"""Below 1, as slight doubts about many words tell of clumsy phrasing."""
 _Summary = tuple[NDArray[np.float16], Floats]
 
 
@@ -40,7 +42,7 @@ class Features:
     vectors: NDArray[np.float16]
     trigrams: csr_array
     errors: NDArray[np.float64]
-    """The log of the expected errors a token: of any kind, then of each of the detector's `KINDS`.
+    """In logs, a token's mean suspicion, then its mean chance of each of the `KINDS` of error.
 
     This, `vectors` and `trigrams` have no columns if the recipe leaves them out.
     """
@@ -86,8 +88,12 @@ def _summed(read: Iterable[Encoded | Skimmed]) -> Iterator[_Summary]:
 
 def _log_rates(probabilities: NDArray[np.float16]) -> Floats:
     """Drawn towards a usual rate, as a few words prove little."""
-    expected = probabilities.sum(axis=0, dtype=np.float64) + _USUAL_RATE * _USUAL_TOKENS
-    rates: Floats = np.append(expected.sum(), expected) / (len(probabilities) + _USUAL_TOKENS)
+    chances = probabilities.astype(np.float64)
+    usual = _USUAL_RATE * _USUAL_TOKENS
+    suspicion = np.sum(chances.sum(axis=1) ** _SUSPICION_POWER) + usual * chances.shape[1]
+    rates: Floats = np.append(suspicion, chances.sum(axis=0) + usual) / (
+        len(chances) + _USUAL_TOKENS
+    )
     return np.log(rates)
 
 
