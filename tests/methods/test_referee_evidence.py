@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+from statsmodels.formula.api import mixedlm
 
 from anchormark.essays.text import Text
 from anchormark.methods import referee
@@ -79,6 +81,14 @@ def test_a_harsh_and_a_generous_marker_are_found_through_the_texts():
     assert estimates.mean() == pytest.approx(quality.mean(), abs=0.4)
 
 
+def test_a_marker_who_has_only_begun_hardly_moves_the_standard():
+    texts, quality = generated(60)
+    ratings = [Rating(row, f"m{row % 2}", quality[row]) for row in range(40)]
+    _, before = fitted(rated(texts, ratings))
+    _, after = fitted(rated(texts, [*ratings, Rating(0, "new", quality[0] - 4)]))
+    assert abs(np.mean(after - before)) < 0.2
+
+
 def test_a_top_set_does_not_make_its_teacher_look_generous():
     named = []
     for seed in range(6):
@@ -91,12 +101,13 @@ def test_a_top_set_does_not_make_its_teacher_look_generous():
 
 
 def test_where_everyone_marks_everything_severity_is_the_mixed_model_s():
-    """In a crossed design, that model's marker effects are the differences of the plain means."""
     (texts, quality), random = generated(30), np.random.default_rng(1)
     marks = quality[:, None] + [-2, 0.5, 3, 0] + random.normal(size=(30, 4)) * [1, 1, 1, 2.5]
     ratings = [Rating(row, str(m), mark) for (row, m), mark in np.ndenumerate(marks)]
     markers = fitted(rated(texts, ratings))[0].markers[0]
-    assert markers.severity == pytest.approx(marks.mean() - marks.mean(axis=0), abs=0.06)
+    model = mixedlm("position ~ 0 + marker", pd.DataFrame(ratings), groups="row").fit()
+    levels = model.fe_params.to_numpy()
+    assert markers.severity == pytest.approx(levels.mean() - levels, abs=0.06)
     assert markers.scatter[:3] == pytest.approx([1, 1, 1], abs=0.45)
     assert 1.8 < markers.scatter[3] < 3
 

@@ -26,6 +26,8 @@ _SETTLED = 1e-7
 _NOISE_ROUNDS = 3
 _USUAL_NOISE_WORTH = 8
 """In marks."""
+_MARKS_FOR_A_FULL_SAY = 5
+"""In the markers' mean. Someone who has only begun should not move everyone's standard."""
 _LEVEL_VARIANCE = 0.05
 """Of the factor by which the classes' lifts differ from those expected."""
 
@@ -102,7 +104,7 @@ def posterior(prior: Prior, seen: Observations) -> Posterior:
     design = _design(seen, prior)
     mean = np.concatenate([prior.mean, np.zeros(2 * markers), [1]])
     lines, offsets = design.matrix(len(mean)), slice(essays, essays + markers)
-    precision, log_determinant = _precision(prior, markers)
+    precision, log_determinant = _precision(prior, seen.by_marker(np.ones(marks)))
     noises = np.full(markers, prior.noise)
     mode = _mode(mean, precision, lines, seen.marks, noises[seen.markers])
     for _ in range(_NOISE_ROUNDS if markers > 1 else 0):
@@ -159,9 +161,11 @@ def _design(seen: Observations, prior: Prior) -> _Design:
     )
 
 
-def _precision(prior: Prior, markers: int) -> tuple[Floats, float]:
-    """The offsets sum to 0, so that quality is on the markers' mean standard."""
-    offsets = prior.offset_variance * (np.eye(markers) - 1 / markers) + 1e-8 * np.eye(markers)
+def _precision(prior: Prior, marks_each: Floats) -> tuple[Floats, float]:
+    """The offsets average 0, so that quality is on the markers' mean standard."""
+    markers, says = len(marks_each), np.clip(marks_each, 0.1, _MARKS_FOR_A_FULL_SAY) ** 2
+    from_the_mean = np.eye(markers) - says / says.sum()
+    offsets = prior.offset_variance * from_the_mean @ from_the_mean.T + 1e-8 * np.eye(markers)
     covariance = block_diag(prior.kernel, offsets, np.eye(markers), _LEVEL_VARIANCE)
     covariance[np.diag_indices(len(prior.mean))] += prior.own_variance
     return inverse(covariance)
