@@ -1,6 +1,7 @@
 """A device's marks against the built-in int8 runtime's: python -m benchmarks.devices DATA
 
-Without `--device cuda`, a graphics card's PyTorch code runs on the CPU, in full precision.
+Without `--device cuda`, a graphics card's PyTorch code runs on the CPU. With it, the whole command
+is also timed on both.
 """
 
 import argparse
@@ -18,8 +19,9 @@ from anchormark.representations.cache import cached_in
 from anchormark.representations.torch_encoder import TorchEncoder
 from benchmarks.corpora import asap
 from benchmarks.results import figure, table_head, table_row
+from benchmarks.speed.workbench import SCALE, Workbench
 
-GIVEN, MARKED = 300, 50
+GIVEN, MARKED, TIMED = 300, 50, 10_000
 
 
 def compared(unit, device, count, folder):
@@ -54,6 +56,11 @@ def main():
             same, gap, rate = compared(unit, arguments.device, arguments.essays, Path(folder))
             cells = [unit.name, unit.scale.levels, f"{same:.0%}", figure(gap), f"{rate:,.1f}"]
             print(table_row(cells), flush=True)
+        if arguments.device != "cpu":
+            bench = Workbench(arguments.data, Path(folder))
+            for device in ("cpu", arguments.device):
+                timing = bench.score(bench.table(TIMED, MARKED), *SCALE, "--device", device)
+                print(f"{device}: {TIMED:,} essays in {timing.seconds:.1f} s", flush=True)
 
 
 if __name__ == "__main__":
