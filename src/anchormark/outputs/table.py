@@ -41,9 +41,11 @@ def write_marks(path: Path, batches: Iterable[Batch]) -> None:
     first = next(remaining, (Collection("", ()), {"mark": ()}))
     traits = list(first[1])
     others = list(dict.fromkeys(name for essay in first[0].essays for name in essay.cells))
+    remaining = chain(iter([first]), remaining)
+    del first  # Or it would be kept, with all that was read of its essays, to the end.
     rows = (
         _row(essay, dict(zip(traits, results, strict=True)), others, collection)
-        for collection, by_trait in chain([first], remaining)
+        for collection, by_trait in remaining
         for essay, *results in zip(
             collection.essays, *map(by_trait.__getitem__, traits), strict=True
         )

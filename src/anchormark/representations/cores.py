@@ -18,9 +18,11 @@ def usable_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def ahead(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Generator[Outcome, None, None]:
+def ahead(
+    work: Callable[[Item], Outcome], items: Sequence[Item], in_turn: bool = False
+) -> Generator[Outcome, None, None]:
     """Like `map`, but another thread works on the next items while the reader uses this one's."""
-    if len(items) < 2:
+    if in_turn or len(items) < 2:
         yield from map(work, items)
     else:
         # BLAS would have the two threads take turns, and keep both cores spinning meanwhile.

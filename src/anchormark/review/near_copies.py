@@ -26,6 +26,7 @@ _ORDERINGS = np.array([zlib.crc32(b"%d" % n) | 1 for n in range(_BANDS * _ROWS)]
 
 Signatures = NDArray[np.uint16]
 Numbers = NDArray[np.int64]
+Places = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -36,19 +37,25 @@ class _Batch:
     signatures: Signatures
     bands: Numbers
     """The different ones, in order."""
-    first_with: Numbers
-    band_of: Numbers
+    first_with: Places
+    band_of: Places
     """A row for each essay, of places in `bands`."""
 
     @classmethod
     def of(cls, ids: list[str], signatures: Signatures) -> "_Batch":
-        keys = np.arange(_BANDS)
-        for row in np.split(signatures, _ROWS, axis=1):
-            keys = (keys << 16) | row
-        bands, first, band_of = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-        return cls(ids, signatures, bands, first // _BANDS, band_of.reshape(-1, _BANDS))
+        bands: list[Numbers] = []
+        first_with, band_of = [], np.empty((len(ids), _BANDS), np.int32)
+        for band in range(_BANDS):  # One at a time, as sorting takes several times their memory.
+            keys = np.full(len(ids), band)
+            for row in signatures[:, band::_BANDS].T:
+                keys = (keys << 16) | row
+            keys, first, places = np.unique(keys, return_index=True, return_inverse=True)
+            band_of[:, band] = places + sum(map(len, bands))
+            bands.append(keys)
+            first_with.append(first.astype(np.int32))
+        return cls(ids, signatures, np.concatenate(bands), np.concatenate(first_with), band_of)
 
-    def alike(self, leads: Numbers, others: Signatures) -> Iterator[tuple[int, int, float]]:
+    def alike(self, leads: Places, others: Signatures) -> Iterator[tuple[int, int, float]]:
         """Each essay with the others that it resembles. `leads` has one, or -1, for each band."""
         for start in range(0, len(self.ids), _ESSAYS_PER_BLOCK):
             led_to = np.sort(leads[self.band_of[start : start + _ESSAYS_PER_BLOCK]])
@@ -101,7 +108,7 @@ class NearCopies:
         if not (shared := self._earlier.select(query, json.dumps(batch.bands.tolist()))):
             return []
         places, numbers = np.transpose(shared)
-        leads = np.full(len(batch.bands), -1)
+        leads = np.full(len(batch.bands), -1, np.int32)
         numbers, leads[places] = np.unique(numbers, return_inverse=True)
         query = (
             "SELECT essays.id, signature FROM json_each(?) CROSS JOIN essays ON number = value "

@@ -228,7 +228,8 @@ class Scorer:
             check.flags([essay.read_as(self.screens[prompt].language) for essay in own])
             return prompt, rows, self.screen(own, prompt)
 
-        with closing(ahead(prepared, batches)) as ready:
+        # An encoder keeps every core busy by itself.
+        with closing(ahead(prepared, batches, in_turn=self.model.uses_encoder)) as ready:
             yield from track(ready, doing, len(batches), unit="batch")
 
     def _estimates(self, screened: list[Screened], tasks: list[int]) -> list[dict[str, float]]:

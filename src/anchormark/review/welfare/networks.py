@@ -66,7 +66,8 @@ class Networks:
         lengths, triples = np.diff(stops)[order] - 1, stops[order] + np.arange(3)[:, None]
         weight, bias = (self.weights[f"quick.triples.{part}"] for part in ("weight", "bias"))
         different, words = np.unique(words, return_inverse=True)
-        before, own, after = self.weights["words"][different] @ weight.reshape(3, -1, len(bias))
+        vectors = self.weights["words"][different] * self.weights["word_scale"]
+        before, own, after = vectors @ weight.reshape(3, -1, len(bias))
         peaks = np.full((len(order), len(bias)), -np.inf, np.float32)
         for at in range(lengths[0]):
             going = np.count_nonzero(lengths > at)
@@ -95,8 +96,7 @@ class Networks:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Networks":
-        weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        weights["words"] *= weights["word_scale"]
+        weights = {n: a.astype(np.float32) if a.dtype.kind == "f" else a for n, a in arrays.items()}
         words = arrays["vocabulary"].tobytes().decode().split()
         return cls(Vocabulary(words), weights, Thresholds(*arrays["thresholds"].tolist()))
 
