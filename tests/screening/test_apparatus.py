@@ -18,6 +18,8 @@ COVERS = [
     "University of Riverside\nModule leader: S. Hart\nStudent number: 2044190\nWord count: 50\n"
     "I declare that this essay is my own work.",
     "Time to Wake Up\nBy Bea Quill",
+    "Why we should all sleep longer\nBy Bea Quill",
+    "Bea Quill\nMonday 4th May 2026\nTime to Wake Up",
 ]
 SOURCES = [
     "References\n\nHart, S., & Ng, P. (2019). Sleep and the school day. Journal of Rest, 4(2), 1-9."
@@ -27,6 +29,9 @@ SOURCES = [
     "Evening Post (2018). Teenagers get more sleep when school starts later, study finds.",
     "Websites I used:\n- the school website\n- a video about sleep",
     "https://example.org/sleep\nwww.example.org/later-start",
+    "- Why we cannot get up in the morning by Sam van Hart\n- Night Press, The sleeping brain",
+    "Where I looked:\n1. Our science textbook\n2. Asking my aunt\n3. The Wikipedia page on sleep",
+    "Hart, Sam. Sleep and the school day. Night Press.\nOwl, B. Late again. Evening Post.",
 ]
 QUOTED = (
     "Delaying the start of the school day is an effective answer to chronic loss of sleep, with a "
@@ -65,6 +70,14 @@ def test_a_block_quotation_is_known_by_its_citation(fast_scorer):
     assert left_out(text, fast_scorer.score([text])[0]) == [("quotation", block)]
 
 
+def test_two_long_quotations_that_may_be_speech_count_but_are_doubted(fast_scorer):
+    once = f'{ESSAY} One writer says, "{SPOKEN}"'
+    twice = f'{once} A report says, "{QUOTED}"'
+    found = fast_scorer.screen(collection_of([once, twice]).essays, "")
+    assert all(SPOKEN in each.text for each in found)
+    assert ["speech" in [doubt.code for doubt in each.doubts] for each in found] == [False, True]
+
+
 def test_shorter_quotations_do_not_count_if_they_fill_the_essay(fast_scorer):
     first, second = QUOTED.split(", and ")
     text = f'School shud start later. It says "{first}" and also "{second}" So yeah.'
@@ -92,6 +105,8 @@ def test_a_note_in_place_of_the_essay_is_held(fast_scorer):
     [
         f'{ESSAY} My mum said, "{SPOKEN}"',
         f'"{QUOTED}"',
+        f"{ESSAY}\n\nWe would have:\n- more sleep\n- time to read a book\n- better marks",
+        f"{ESSAY} We waste the night\nchatting and looking at things like games.com or\nfun.com",
         f"Time to Wake Up\n\n{ESSAY}",
         f"12 Mill Lane\nRiverside\n2 May 2026\n\n{ESSAY}\n\nYours sincerely,\nBea Quill",
         f"{ESSAY}\n\nSources\n\nThe sources that I read all agree, and so do I. Please try it.",

@@ -87,7 +87,8 @@ def name_block(text: str, own_names: Sequence[str] = ()) -> tuple[Span, ...]:
 
 def is_letterhead(lines: list[str], kinds: list[str]) -> bool:
     """Where the task is a letter, its addresses and date are part of the work."""
-    dateline = any(map(_NAME_AND_DATE.fullmatch, lines)) and any(map(GREETING.match, lines))
+    placed = (line for line in lines if not _KINDS["date"].fullmatch(line))
+    dateline = any(map(_NAME_AND_DATE.fullmatch, placed)) and any(map(GREETING.match, lines))
     return "label" not in kinds and (dateline or any(map(_ADDRESS.search, lines)))
 
 

@@ -22,16 +22,30 @@ _FIELD = re.compile(r"[A-Z]\w+(?: \w+){0,2}(?:: .*[^.!,]| 20\d\d)")
 _SOURCES = re.compile(
     r"(?im)^[^\w\n]{0,9}(?:\d\W{1,2})?(?:(?:list of |my )?(?:references?|(?:re)?sources?|websites)"
     r"(?: list|(?: I)? used| cited| consulted)?|(?:works?|literature) (?:cited|consulted)|citations"
+    r"|further reading|links|credits"
     r"|(?:annotated |selected )?bibliogra\w+|(?:foot|end)notes|fuentes|font(?:i|es)|bronnen|zdroje"
     r"|r[eé]f[eé]r[eéê]nc\w+(?: bibliogr\w+)?|(?:literatur|quellen)(?:verzeichnis)?)"
     r"(?:[^\w\n.,]{0,9}$|:)"
 )
 _LINK = re.compile(r"\W{0,3}(?:https?://|www\.|(?i:word count)\W+\d|\d+ words\W?$)")
 _CITATION = re.compile(
-    r"(?:\[?\d{1,3}[].] |[-•*] )?(?:[A-Z][^\n()]{1,80}\([12]\d{3}[^)]{0,20}\)[.,:]? [A-Z'‘\"“]"
-    r"|[A-Z][\w'’-]+, [A-Z](?:\w+[\w ]{0,20})?[.,].{0,250}\b[12]\d{3}\b)"
+    r"[A-Z][^\n()]{1,80}\([12]\d{3}[^)]{0,20}\)[.,:]? [A-Z'‘\"“]"
+    r"|[A-Z][\w'’-]+, [A-Z](?:\w+[\w ]{0,20})?[.,].{0,250}\b[12]\d{3}\b"
 )
-_MOST_PLAIN_IN_A_CITATION, _LONGEST_BARE_SOURCE = 0.65, 16
+_WRAPPED = re.compile(r"[a-z]+,? [a-z]")
+_BULLET = re.compile(r"^(?:[-–•*·>]|[\[(]?\d{1,3}[]).])\s+(?=\S)")
+_SITE = r"\w\.(?:com|org|net|edu|gov|info|(?:co|ac)\.\w\w)\b"
+_NUMBER_OR_SITE = re.compile(rf"\d|{_SITE}")
+_CREDIT = re.compile(
+    rf"\bby [A-Z][\w'’.-]* (?:\w\w\w? )?[A-Z]|^(?:\w+ )?[A-Z][\w'’-]+, [A-Z]\w*\.|{_SITE}"
+    r"|(?<!\d), [12]\d{3}\b|\([12]\d{3}\)|\b(?:pp?\.|pages?|[Cc]hapter|vol\.) ?\d"
+    r"|\b(?:Press|Books|Publish\w+|Journal|Review|Times|News|Daily|Post|Magazine|Encyclop\w+)\b"
+)
+_KIND_OF_SOURCE = re.compile(
+    rf"(?i)\b(?:wikipedia|britannica|youtube|bbc|(?:text ?)?book|article|video(?! game)|website"
+    rf"|documentary|podcast|interview|handout|worksheet|notes|slides)\b|(?-i:{_CREDIT.pattern})"
+)
+_MOST_PLAIN_IN_A_CITATION, _LONGEST_BARE_SOURCE, _LONGEST_LOOSE_SOURCE = 0.65, 16, 75
 _QUOTATION = re.compile(
     r""""(?<![\w".,!?]")(?=[\w@.[])[^"]{90,}+(?<=\S)"(?!\w)"""
     r"|'(?<= ')(?=\w)(?:[^']|(?<=\w)'(?=\w)){90,}+(?<=\S)'(?:(?<=[.,!?]')|(?=[.,]| \())"
@@ -58,6 +72,11 @@ def title_page(text: Text) -> list[Span]:
     spans = list(takewhile(lambda line: len(line[0]) <= _LONGEST_COVER_LINE, found))
     lines = [" ".join(line[0].split()) for line in spans]
     kinds = [_on_a_cover(line) for line in lines]
+    for at, kind in enumerate(kinds):
+        # A title need not be in capitals if it stands over a name, or is given twice.
+        signed = kinds[at + 1 : at + 2] in (["name"], ["person"])
+        if kind == "plain" and (signed or lines.count(lines[at]) > 1):
+            kinds[at] = "title"
     # The page ends where lines that belong on one have most outweighed lines that do not.
     sums = list(accumulate((_WEIGHTS.get(kind, 1) for kind in kinds), initial=0))
     end = sums.index(max(sums))
@@ -97,28 +116,49 @@ def references(text: Text) -> list[Span]:
     original = text.original
     for heading in list(_SOURCES.finditer(original))[-1:]:
         parts = _PARAGRAPH.finditer(original, heading.end())
-        if entries := list(takewhile(lambda part: _is_entry(part[0]) or _is_dense(part[0]), parts)):
+        if entries := list(takewhile(lambda part: _is_entry(part[0]), parts)):
             return [Span(heading.start(), entries[-1].end())]
-    lines = reversed(list(_LINE.finditer(original))[1:])
-    closing = list(takewhile(lambda line: _is_entry(line[0]), lines))
-    cited = [line for line in closing if _CITATION.match(line[0]) and _is_dense(line[0])]
-    # One such line may be a sentence that is full of names.
-    found = [line.start() for line in closing if _LINK.match(line[0])]
-    found += [line.start() for line in cited[1:]]
-    return [Span(min(found), closing[0].end())] if found else []
+    return _closing_list(list(_LINE.finditer(original))[1:])
+
+
+def _closing_list(lines: list[re.Match[str]]) -> list[Span]:
+    """With no known heading, half of a list's lines must say that they are sources."""
+    start = len(lines) - len(list(takewhile(lambda line: _is_entry(line[0]), reversed(lines))))
+    named = [at for at in range(start, len(lines)) if _names_a_source(lines[at][0])]
+    for count, at in zip(range(len(named), 0, -1), named, strict=True):
+        # One such line may be a sentence that is full of names.
+        listed = 2 * count >= max(len(lines) - at, 4) and not _WRAPPED.match(lines[at][0])
+        if listed or _LINK.match(lines[at][0]):
+            while at > start and _opens_a_list(lines[at - 1][0], lines[at][0]):
+                at -= 1
+            return [Span(lines[at].start(), lines[-1].end())]
+    return []
+
+
+def _opens_a_list(line: str, following: str) -> bool:
+    return bool(_BULLET.match(line) and _BULLET.match(following)) or line.endswith(":")
+
+
+def _names_a_source(line: str) -> bool:
+    entry = _BULLET.sub("", line)
+    set_apart = entry != line or (len(entry) <= _LONGEST_LOOSE_SOURCE and entry[-1] not in ".!?,")
+    cited = (_CITATION.match(entry) or _CREDIT.search(entry)) and _is_dense(entry)
+    return bool(cited or _LINK.match(entry) or (set_apart and _KIND_OF_SOURCE.search(entry)))
 
 
 def _is_entry(part: str) -> bool:
-    lines = part.splitlines()
-    bare = len(part.split()) <= _LONGEST_BARE_SOURCE * len(lines) and not part.endswith(".")
-    return bool(_CITATION.match(part) or _LINK.match(part)) or (bare and ". " not in part)
+    """It is no prose, so it may be part of a list of sources."""
+    short = len(part.split()) <= _LONGEST_BARE_SOURCE * len(part.splitlines())
+    entry = _BULLET.sub("", part)
+    bare = short and (entry != part or not (part.endswith(".") or ". " in part))
+    credited = _is_dense(part) and (_CREDIT.search(part) or _NUMBER_OR_SITE.search(part))
+    return bool(bare or credited or _CITATION.match(entry) or _LINK.match(entry))
 
 
 def _is_dense(part: str) -> bool:
     """Names, numbers and punctuation crowd a citation, where prose is mostly plain words."""
     found = tokens(part)
-    plain = sum(token.islower() for token in found) / len(found)
-    return plain <= _MOST_PLAIN_IN_A_CITATION and bool(re.search(r"\d|www|\.(?:com|org)", part))
+    return sum(token.islower() for token in found) <= _MOST_PLAIN_IN_A_CITATION * len(found)
 
 
 def quotations(text: Text) -> tuple[list[Span], list[Span]]:
@@ -134,13 +174,15 @@ def quotations(text: Text) -> tuple[list[Span], list[Span]]:
     passages = [text.original[start:end] for start, end in found]
     most = max(_LONG_QUOTATION, _MOST_QUOTED * text.count(" "))
     fill = len(words(" ".join(passages))) >= most
-    quoted, spoken = [], []
+    long = sum(size for size in map(len, map(words, passages)) if size >= _LONG_QUOTATION)
+    quoted: list[Span] = []
+    spoken: list[Span] = []
     for span, passage in zip(found, passages, strict=True):
-        if text.language == "en" and not _SPEECH.search(passage):
-            quoted += [span] * (fill or len(words(passage)) >= _LONG_QUOTATION)
-        elif fill:
-            spoken.append(span)
-    return quoted, spoken
+        if fill or len(words(passage)) >= _LONG_QUOTATION:
+            certain = text.language == "en" and not _SPEECH.search(passage)
+            (quoted if certain else spoken).append(span)
+    # One speech, or one quotation from a memoir, is usual in honest work.
+    return quoted, spoken if fill or long >= 2 * _LONG_QUOTATION else []
 
 
 def is_excuse(text: Text) -> bool:
