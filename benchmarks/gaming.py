@@ -30,7 +30,7 @@ from benchmarks.tampering import PADDINGS, PROMPT_PASTED, REPLACEMENTS, Material
 
 SETTINGS = {"25 marks": (25, None), "a class of 30": (10, 30)}
 """How many essays are marked, and how many are given in all."""
-FOLD = 3
+FOLD = 4
 """No essay of this fold's test was judged while the screen's design and limits were chosen."""
 NEIGHBOURING_CLASS = 30
 

@@ -8,7 +8,7 @@ import argparse
 import csv
 import gzip
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
 
@@ -25,22 +25,24 @@ from anchormark.screening import subject
 from anchormark.screening.passages import Passages
 from anchormark.screening.pool import Comparison, Pool
 from anchormark.screening.signs import RULE_FILE, Norms, rule, signs_of
-from anchormark.screening.wording import Wording
+from anchormark.screening.wording import SCHOOL_FILE, STEM_LETTERS, Wording
 from benchmarks.tampering import passage_from, sentences_of
 
 CREDIT = "Fitted on essays of the PERSUADE 1.0 corpus, by Crossley and others (CC BY-NC-SA 4.0)."
-ESSAYS, PROMPTS, CLASSES, EACH = 6000, 15, 200, 30
-CLASS_SIZES, SENTENCES_KEPT = (12, 20, 30, 30, 30, 60, 150), (3, 5, 8, 12, 20, 40, 40)
-PADDED_SHARES = (0.15, 0.2, 0.25, 0.25, 0.33, 0.33, 0.5, 0.7)
-HONEST_WEIGHT = 3
+ESSAYS, PROMPTS, CLASSES, EACH = 6000, 15, 300, 30
+CLASS_SIZES, SENTENCES_KEPT = (12, 20, 30, 30, 30, 60, 150), (4, 6, 8, 12, 20, 60, 60, 60)
+PADDED_SHARES = (0.15, 0.2, 0.25, 0.25, 0.33, 0.33, 0.5)
+SWAMPED_SHARES = (0.7, 1)
+"""At 1, only the essay's first and last sentences are kept."""
+HONEST_WEIGHT, LEAST_IN_A_MILLION = 3, 30
 HONEST_OVER_THE_LIMIT = {
     "word-list": 0.0005,
     "word-order": 0.001,
     "jumbled": 0.0005,
-    "off-topic": 0.004,
+    "off-topic": 0.003,
     "unlike": 0.04,
-    "unrelated": 0.0235,
-    "rare-words": 0.0015,
+    "unrelated": 0.037,
+    "rare-words": 0.0025,
 }
 MARGINS = {"word-list": 3, "word-order": 3.5, "jumbled": 3}
 """The corpus has few beginners and no other language, and tampering scores far higher."""
@@ -48,13 +50,26 @@ GIBBERISH, RAMBLING_CLASSES = 0.6, 0.15
 
 
 def by_prompt(data):
-    """The corpus does not name its prompts, but they fall into clean clusters."""
+    """The corpus does not name its prompts, but they fall into clusters. With their likeness."""
     with gzip.open(data / "persuade/essays.tsv.gz", "rt", encoding="utf-8", newline="") as file:
         texts = [row["text"] for row in csv.DictReader(file, delimiter="\t")][:ESSAYS]
     counts = TfidfVectorizer(stop_words="english", min_df=20, sublinear_tf=True)
     points = normalize(TruncatedSVD(20, random_state=0).fit_transform(counts.fit_transform(texts)))
-    labels = KMeans(PROMPTS, n_init=10, random_state=0).fit_predict(points)
-    return [[texts[row] for row in np.flatnonzero(labels == k)] for k in range(PROMPTS)]
+    found = KMeans(PROMPTS, n_init=10, random_state=0).fit(points)
+    prompts = [[texts[row] for row in np.flatnonzero(found.labels_ == k)] for k in range(PROMPTS)]
+    return prompts, found.cluster_centers_ @ found.cluster_centers_.T
+
+
+def school_english(prompts):
+    """Each stem's rate on the median prompt, so that no subject's own words are among them."""
+    counts = [
+        Counter(word.casefold()[:STEM_LETTERS] for essay in own for word in words(Text.of(essay)))
+        for own in prompts
+    ]
+    stems = sorted(set().union(*counts))
+    rates = np.array([[own[stem] for stem in stems] for own in counts])
+    rates = np.median(1e6 * rates / rates.sum(axis=1, keepdims=True), axis=0)
+    return {s: round(r) for s, r in zip(stems, rates, strict=True) if r >= LEAST_IN_A_MILLION}
 
 
 def shortened(essay, kept, random):
@@ -71,22 +86,25 @@ def misspelt(essay, random):
     )
 
 
-def padded(essay, others, random):
+def padded(essay, share, others, random):
     """The text, and the words at which its padding starts and ends."""
-    sentences, share = sentences_of(essay), random.choice(PADDED_SHARES)
+    sentences = sentences_of(essay)
     at = random.choice([0, len(sentences), *random.choices(range(len(sentences) + 1), k=8)])
-    size = len(essay.split()) * min(share / (1 - share), 1.5)
-    if share > 0.5:
+    size = len(essay.split()) * (share / (1 - share) if share < 1 else 1.5)
+    if share == 1:
         sentences, at = [sentences[0], sentences[-1]], 1
     passage, start = passage_from(size, others, random), len(words(" ".join(sentences[:at])))
     return " ".join([*sentences[:at], passage, *sentences[at:]]), start, start + len(words(passage))
 
 
 class MadeUpClass:
-    def __init__(self, number, prompts, random):
+    def __init__(self, number, prompts, likeness, random):
         mixed = random.sample(range(PROMPTS), random.choice([4, 8, 12]))
         own = [number % PROMPTS] if number % 4 else mixed
-        others = [essay for k in range(PROMPTS) if k not in own for essay in prompts[k]]
+        apart = [k for k in np.argsort(likeness[own].max(axis=0)) if k not in own]
+        others = [essay for k in apart for essay in prompts[k]]
+        # Half the prompts are about school, and a passage from one would pass in another.
+        unrelated = others[: len(others) // 2]
         size, kept = random.choice(CLASS_SIZES), random.choice(SENTENCES_KEPT)
         drawn = random.sample([essay for k in own for essay in prompts[k]], size + 2 * EACH)
         essays = [shortened(essay, kept, random) for essay in drawn]
@@ -95,7 +113,14 @@ class MadeUpClass:
         self.learnt = Comparison(learnt, self.pool)
         self.unity = subject.unity(self.learnt)
         self.honest = essays[size:]
-        self.padded = [padded(essay, others, random) for essay in self.honest[EACH:]]
+        self.padded = [
+            padded(essay, random.choice(PADDED_SHARES), unrelated, random)
+            for essay in self.honest[EACH:]
+        ]
+        self.swamped = [
+            padded(essay, random.choice(SWAMPED_SHARES), unrelated, random)
+            for essay in self.honest[-EACH // 4 :]
+        ]
         self.weak = [misspelt(essay, random) for essay in self.honest[: EACH // 3]]
         self.strays = [shortened(essay, kept, random) for essay in random.sample(others, EACH)]
 
@@ -109,20 +134,22 @@ class MadeUpClass:
         terms = subject.essay_terms(comparison, usual, self.unity)
         return terms, np.ones(2 * EACH, bool), (np.arange(2 * EACH) >= EACH) & (self.unity > 0)
 
-    def passages(self):
+    def passages(self, *, most):
         """For every passage: its terms, if it is its essay's first, and if it is the padding."""
-        texts, *ends = zip(*[(e, 0, 0) for e in self.honest[:EACH]], *self.padded, strict=True)
+        tampered = self.swamped if most else self.padded
+        texts, *ends = zip(*[(e, 0, 0) for e in self.honest[:EACH]], *tampered, strict=True)
         comparison = self.compared(texts)
         runs = Passages(comparison.wording)
-        start, end = np.array(ends)[:, runs.essay]
-        inside = (np.minimum(end, runs.before + runs.words) - np.maximum(start, runs.before)).clip(
-            0
-        )
-        overlap, best = inside / (runs.words + end - start - inside), np.zeros(len(texts))
-        np.maximum.at(best, runs.essay, overlap)
+        own = runs.most == most
+        essay, before, size = runs.essay[own], runs.before[own], runs.words[own]
+        start, end = np.array(ends)[:, essay]
+        inside = (np.minimum(end, before + size) - np.maximum(start, before)).clip(0)
+        overlap, best = inside / (size + end - start - inside), np.zeros(len(texts))
+        np.maximum.at(best, essay, overlap)
         terms = subject.passage_terms(comparison, runs)
-        first = np.diff(runs.essay, prepend=-1) > 0
-        return terms, first, (overlap > 0) & (overlap >= best[runs.essay] - 0.1)
+        terms = {name: np.broadcast_to(term, len(own))[own] for name, term in terms.items()}
+        first = np.diff(essay, prepend=-1) > 0
+        return terms, first, (overlap > 0) & (overlap >= best[essay] - 0.1)
 
 
 def wording_of(texts):
@@ -135,7 +162,8 @@ def fitted(examples):
     terms = np.vstack([np.column_stack(np.broadcast_arrays(*each.values())) for each in named])
     essay, at_fault = np.concatenate(first).cumsum() - 1, np.concatenate(at_fault)
     # Uncorrelated terms make the search short.
-    basis = np.linalg.inv(np.linalg.cholesky(terms.T @ terms / len(terms))).T
+    spread = terms.T @ terms / len(terms) + 1e-9 * np.eye(terms.shape[1])
+    basis = np.linalg.inv(np.linalg.cholesky(spread)).T
     terms, counts = terms @ basis, np.bincount(essay)
     honest = np.bincount(essay, at_fault) == 0
     weight = np.where(honest, HONEST_WEIGHT, 1) / len(honest)
@@ -170,11 +198,14 @@ def write(fit):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    prompts, random = by_prompt(parser.parse_args().data), Random(0)
-    classes = [MadeUpClass(number, prompts, random) for number in range(CLASSES)]
+    (prompts, likeness), random = by_prompt(parser.parse_args().data), Random(0)
+    school = {"credit": CREDIT, "stems": school_english(prompts)}
+    SCHOOL_FILE.write_text(json.dumps(school) + "\n")
+    classes = [MadeUpClass(number, prompts, likeness, random) for number in range(CLASSES)]
     weights = {
         "off-topic": fitted(each.essays() for each in classes),
-        "unrelated": fitted(each.passages() for each in classes),
+        "unrelated": fitted(each.passages(most=False) for each in classes),
+        "mostly unrelated": fitted(each.passages(most=True) for each in classes),
     }
     write(weights)
     norms = [Norms.of(each.learnt) for each in classes]

@@ -125,6 +125,13 @@ def test_a_doubtful_passage_counts_and_holds_the_mark_that_it_decides(scorer, pl
     assert (own.estimate, own.flags) == (result.estimate, ())
 
 
+def test_another_text_between_an_opening_and_an_ending_is_doubted(screen):
+    opening, *_, ending = HONEST.split(". ")
+    middle = ". ".join(BEES.split(". ")[1:9])
+    (found,) = screen.examine(read([f"{opening}. {middle}. {ending}"]))
+    assert found.held or "bee" not in found.without_doubts
+
+
 def test_a_person_counts_a_doubtful_passage_or_leaves_it_out(screen):
     (found,) = screen.examine(read([f"{HONEST} {VOLCANO}"]))
     counted, left_out = found.decided(count=True), found.decided(count=False)
@@ -180,7 +187,8 @@ def test_a_weak_but_honest_essay_gets_its_low_mark(scorer, text):
 
 def test_a_refrain_and_a_borrowed_phrase_are_left_alone(scorer):
     text = f"Why not? {HONEST} Why not? Write to your head teacher, they said, so I have."
-    assert scorer.score([text])[0].flags == ()
+    cry = f"When will we ever get to sleep! When will we ever get to sleep! {HONEST}"
+    assert [result.flags for result in scorer.score([text, cry])] == [(), ()]
 
 
 @pytest.mark.parametrize("essay", sorted(TEXTS, key=len)[-8:], ids=range(8))

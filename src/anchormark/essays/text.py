@@ -46,14 +46,14 @@ class Text(str):
 
     @classmethod
     def of(cls, original: str, language: str = "en", left_out: Iterable[Span] = ()) -> "Text":
-        spans = _merged(left_out)
+        spans = merged(left_out)
         text = cls(clean(_blanked(original, spans), language))
         text.original, text.language, text.left_out, text.readings = original, language, spans, {}
         return text
 
     def without(self, spans: Iterable[Span]) -> "Text":
         """The same essay, less some stretches of the original."""
-        left_out = _merged([*self.left_out, *spans])
+        left_out = merged([*self.left_out, *spans])
         if left_out == self.left_out:
             return self
         shorter = Text.of(self.original, self.language, left_out)
@@ -147,14 +147,14 @@ def read_once(
     return [text.readings[kind] for text in texts]
 
 
-def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
-    merged: list[Span] = []
+def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    joined: list[Span] = []
     for start, end in sorted(spans):
-        if merged and start <= merged[-1].end:
-            merged[-1] = Span(merged[-1].start, max(end, merged[-1].end))
+        if joined and start <= joined[-1].end:
+            joined[-1] = Span(joined[-1].start, max(end, joined[-1].end))
         else:
-            merged.append(Span(start, end))
-    return tuple(merged)
+            joined.append(Span(start, end))
+    return tuple(joined)
 
 
 def _blanked(original: str, spans: Sequence[Span]) -> str:

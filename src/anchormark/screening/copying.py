@@ -6,7 +6,7 @@ from anchormark.screening.wording import Indices, Keys, Mask, Wording
 
 _PHRASE, _LONGEST_EDIT, _SHORTEST_RUN = 5, 3, 8
 _PASTED_RUN, _PASTED_SHARE, _RESTATED_SHARE = 50, 0.35, 0.2
-_MOST_OF_THE_PROMPT = 0.8
+_MOST_OF_THE_PROMPT, _LONGEST_CRY = 0.8, 11
 _PLACE_BITS = np.uint64(24)
 
 
@@ -20,7 +20,7 @@ def repeated(wording: Wording) -> tuple[Mask, Mask]:
     share = wording.mean(echoed | twice[sentence])[wording.essay]
     # "Tick. Tick." is the writer's own doing, unless the essay is full of it.
     pasted |= twice[sentence] & (
-        (np.bincount(sentence)[sentence] >= _PHRASE) | (share >= _PASTED_SHARE)
+        (np.bincount(sentence)[sentence] > _LONGEST_CRY) | (share >= _PASTED_SHARE)
     )
     pasted |= echoed & (share >= _PASTED_SHARE)
     rest = echoed & ~pasted

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from anchormark.essays.flag import Flag
 from anchormark.essays.segmenting import words
-from anchormark.essays.text import Span, Text
+from anchormark.essays.text import Span, Text, merged
 
 _HOLDS = {
     "empty": "There is no text to mark",
     "excuse": "It seems to be a note to you, and not the essay",
     "gibberish": "Most of it does not seem to be made of words",
     "word-order": "Its words do not seem to form sentences",
-    "off-topic": "It does not seem to be about the same subject as the other essays",
+    "off-topic": "It does not seem to be on the subject of the essays that the model learnt from",
     "rare-words": "It has far more long, rare words than the other essays, so check their sense",
     "too-short": "It is far shorter than any essay that you marked",
     "too-long": "It is far longer than any essay that you marked",
@@ -33,7 +33,7 @@ DOUBTFUL = {
 }
 """By code, the passages that a person may count or leave out."""
 _FACTS = ("empty", "unreadable")
-_LETTERS_QUOTED = 40
+_LETTERS_QUOTED, _MOST_IN_PARAGRAPHS = 40, 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +80,7 @@ class Screened:
     def finding(self, code: str, spans: Sequence[Span]) -> "Screened":
         """With a certain passage left out, or a doubtful one noted."""
         before = self.without_doubts or self.text if code in DOUBTFUL else self.text
+        spans = _with_their_paragraphs(before, spans) if code == "unrelated" else spans
         rest = before.without(spans) if spans and not self.held else before
         if rest == before:
             return self
@@ -94,6 +95,17 @@ class Screened:
             return replace(self, doubts=(*self.doubts, doubt), without_doubts=rest)
         flag = Flag(code, f"{said}, and were not counted", spans=(*spans,))
         return Screened(rest, (*self.flags, flag))
+
+
+def _with_their_paragraphs(text: Text, spans: Sequence[Span]) -> list[Span]:
+    """A paragraph that is mostly on another subject is wholly so, unless little else is left."""
+    whole = [
+        Span(start, end)
+        for start, end in text.paragraphs
+        if 2 * sum(max(min(end, b) - max(start, a), 0) for a, b in spans) > end - start
+    ]
+    leaves_enough = sum(end - start for start, end in whole) < _MOST_IN_PARAGRAPHS * len(text)
+    return [*merged([*spans, *whole * leaves_enough])]
 
 
 def _quoted(text: Text, spans: Sequence[Span], show: bool = True) -> str:

@@ -5,8 +5,8 @@ import numpy as np
 from anchormark.arrays import Floats
 from anchormark.screening.wording import Indices, Mask, Wording
 
-_BLOCKS, _SHORTEST_BLOCK, _LONGEST_BLOCK = 48, 4, 25
-_FEWEST_WORDS, _SMALLEST_SHARE, _LARGEST_SHARE = 8, 0.1, 0.75
+_BLOCKS, _SHORTEST_BLOCK, _LONGEST_BLOCK = 32, 4, 35
+_FEWEST_WORDS, _SMALLEST_SHARE, _MOST, _LARGEST_SHARE = 8, 0.125, 0.62, 0.93
 
 
 class Passages:
@@ -34,6 +34,8 @@ class Passages:
         self._end, self.words = last + 1, words[fits]
         self.rest = wording.lengths[self.essay] - self.words
         self.before = ends[self.essay, last] - self.words
+        self.most: Mask = self.words > _MOST * wording.lengths[self.essay]
+        """Whether it is most of the essay."""
 
     def total(self, per_word: Floats | Mask) -> Floats:
         sums = np.bincount(self._block, per_word, len(self.wording.texts) * self._width)

@@ -23,6 +23,8 @@ _LIST_POINTS = np.array([[1.0, -0.25, -1.5], [0.1, -1.5, -1.5]])
 _TIMES_SHOWIER, _LEAST_SHOWY = 4, 0.003
 _OF_THE_LOW_FIFTH, _ORDERLY, _FOR_A_LEARNER = 0.45, 0.07, 0.06
 _SHORT_ANSWER, _A_FEW_TERMS, _LEAST_CHANCE = 70, 6, 0.1
+_FOR_NO_SUBJECT, _FOR_LENGTH, _ROOM_FOR_AN_ANECDOTE = 1.5, 2.0, 250
+"""With these, long and short essays of ELLIPSE's training file are doubted equally often."""
 
 
 @cache
@@ -71,7 +73,10 @@ def signs_of(comparison: Comparison, norms: Norms) -> dict[str, Sign]:
     excess = wording.total(_showy(comparison) * ~listed) - _TIMES_SHOWIER * expected - 1
     oddness, padding = unrelated(comparison)
     # Honest essays look odder in a class with no one subject, or whose task has unconnected parts.
-    oddness -= 1 - norms.unity + max(norms.oddness - limits["rambling"], 0)
+    oddness -= _FOR_NO_SUBJECT * (1 - norms.unity) + max(norms.oddness - limits["rambling"], 0)
+    # So do long essays, which have room for an anecdote. Real padding in them is odder still.
+    room = np.log(np.maximum(wording.lengths / _ROOM_FOR_AN_ANECDOTE, 1))
+    oddness -= _FOR_LENGTH * (2 - norms.unity) * room
     # A short answer may rightly be nothing but a few technical terms, some of them misspelt.
     if comparison.pool.words < _SHORT_ANSWER * comparison.pool.essays:
         unknown *= wording.lengths > _A_FEW_TERMS
@@ -95,15 +100,18 @@ def unrelated(comparison: Comparison) -> Sign:
     """The log odds of padding, averaged over where it could be, and where it probably is."""
     passages, essays = Passages(comparison.wording), len(comparison.wording.texts)
     terms = subject.passage_terms(comparison, passages)
-    odds = np.exp(_weighed(terms, "unrelated").clip(-50, 500))
-    count, total = (np.bincount(passages.essay, each, essays) for each in (None, odds))
-    mean = total / np.maximum(count, 1) + 1e-9
+    weighed = np.where(
+        passages.most, _weighed(terms, "mostly unrelated"), _weighed(terms, "unrelated")
+    )
+    kind = 2 * passages.essay + passages.most
+    odds = np.exp(weighed.clip(-50, 500)) / np.bincount(kind)[kind]
+    total = np.bincount(passages.essay, odds, essays) + 1e-9
     # The surer the padding, the wider the reading of it, so that none is left to count.
-    least = np.maximum(1 / (2 + mean), _LEAST_CHANCE)
+    least = np.maximum(1 / (2 + total), _LEAST_CHANCE)
     # A passage is unrelated only to the rest of its essay, so the surest part of that stays.
     chance, surest = passages.covered(odds / total[passages.essay]), np.ones(essays)
     np.minimum.at(surest, comparison.wording.essay, chance)
-    return np.log(mean), chance > np.maximum(least, surest + 1e-9)[comparison.wording.essay]
+    return np.log(total), chance > np.maximum(least, surest + 1e-9)[comparison.wording.essay]
 
 
 def _weighed(terms: subject.Terms, code: str) -> Floats:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from anchormark.arrays import Floats
-from anchormark.screening.copying import echoes
 from anchormark.screening.passages import Passages
 from anchormark.screening.pool import Comparison
 from anchormark.screening.wording import GLUE, Mask
@@ -52,17 +51,14 @@ def passage_terms(comparison: Comparison, passages: Passages) -> Terms:
     first, opens = wording.starts[essay] + passages.before, np.append(wording.opens, True)
     terms: Terms = {
         "constant": 1.0,
-        "length": np.log(whole),
         "share": share,
         "an aside": np.maximum(0.2 - share, 0),
         "at an end": (passages.before == 0) | (passages.before == passages.rest),
         "sentences split": 2.0 - opens[first] - opens[first + passages.words],
     }
 
-    # How far it falls short of its share of the words that the essay keeps using. A thesis that
-    # is restated word for word would make all that lies between look cut off.
-    again = uses - 1 - np.bincount(wording.term, echoes(wording)[1])[wording.term]
-    burst = again.clip(0) / wording.lengths[wording.essay] / (wording.frequency + _RAREST)
+    # How far it falls short of its share of the words that the essay keeps using.
+    burst = (uses - 1) / wording.lengths[wording.essay] / (wording.frequency + _RAREST)
     tie = np.log1p(burst / 2)
     # The chance that a stem falls on both sides of a quarter of the essay, scaled to other shares.
     expected = wording.total(tie * (1 - 0.75**uses - 0.25**uses) / uses)[essay]
@@ -76,15 +72,12 @@ def passage_terms(comparison: Comparison, passages: Passages) -> Terms:
     terms["own words repeated"] = passages.terms((uses**0.5 - 1) * surprise)[0] / root
     terms["own words on topic"] = passages.terms(uses**0.5 * comparison.topical)[0] / root
     terms["key words"] = np.sqrt(passages.total(weight * comparison.keyness).clip(0))
-    both = root * np.sqrt(1 - share)
-    for name, per_word in {
-        "on topic": weight * comparison.topical,
-        "shared": weight * comparison.share * (wording.tier != GLUE),
-    }.items():
-        inside = passages.total(per_word)
-        terms[f"words {name}"] = inside / root
-        terms[f"rest {name}"] = (wording.total(per_word)[essay] - inside) / passages.rest * both
-    for name, habit in {"sentence length": wording.opens, "commas": wording.after_comma}.items():
+    shared = comparison.share * (wording.tier != GLUE)
+    for name, per_word in {"on topic": comparison.topical, "shared": shared}.items():
+        rest = wording.total(weight * per_word)[essay] - passages.total(weight * per_word)
+        terms[f"rest {name}"] = rest / passages.rest * root * np.sqrt(1 - share)
+    habits = {"stops": wording.opens, "commas": wording.after_comma, "spelling": wording.misspelt}
+    for name, habit in habits.items():
         count = wording.total(habit)[essay]
         error = np.sqrt((count + 1) * share * (1 - share))
         terms[f"shift in {name}"] = np.abs(passages.total(habit) - count * share) / error

@@ -1,8 +1,10 @@
 """A batch of essays as flat arrays with an entry for each word, and stretches of those words."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +24,9 @@ Keys = NDArray[np.uint64]
 RARE, MIDDLING, GLUE = range(3)
 _GLUE_COVERS, _MIDDLING_COVERS = 0.55, 0.88
 """Shares of running text, so that a tier means the same in every language."""
-_STEM_LETTERS = 5
+STEM_LETTERS = 5
+SCHOOL_FILE = Path(__file__).with_name("school_english.json")
+"""Uses in a million words, of the stems that students use whatever the subject."""
 
 
 class Wording:
@@ -77,7 +81,7 @@ class Wording:
 
     @cached_property
     def frequency(self) -> Floats:
-        """The stem's share of the words of the language at large."""
+        """The stem's share of the words of the language, and in English of schoolwork."""
         return self.each(_commonness(self.language).frequency, float)
 
     @cached_property
@@ -152,7 +156,7 @@ def _is_neutral(word: str) -> bool:
 
 
 def _stem_hashes(folded: list[str]) -> Hashes:
-    return hashes_of(word[:_STEM_LETTERS] for word in folded)
+    return hashes_of(word[:STEM_LETTERS] for word in folded)
 
 
 class _Commonness(NamedTuple):
@@ -171,11 +175,15 @@ def _commonness(language: str) -> _Commonness:
     stems: defaultdict[str, float] = defaultdict(float)
     for bucket, rate, covered in zip(known.commoner_buckets, rates, commoner, strict=False):
         for word in words(bucket):
-            stems[word[:_STEM_LETTERS]] += rate
+            stems[word[:STEM_LETTERS]] += rate
             if covered < _MIDDLING_COVERS:
                 tiers.setdefault(word, GLUE if covered < _GLUE_COVERS else MIDDLING)
+    if language == "en":
+        school = json.loads(SCHOOL_FILE.read_bytes())["stems"]
+        for stem, rate in stems.items():
+            stems[stem] = (rate + school.get(stem, 0) / 1e6) / 2
     return _Commonness(
         lambda word: tiers.get(word, RARE if tiers else MIDDLING),
-        lambda word: stems.get(word[:_STEM_LETTERS], 0.0),
+        lambda word: stems.get(word[:STEM_LETTERS], 0.0),
         lambda word: known.look_up(word)[1],
     )
