@@ -21,7 +21,6 @@ _TEACHING_NOISE = 25.0
 _WORDING_WEIGHT = 0.6
 _IMITATION_IN_OVERALL = 0.35
 _IMITATION_IN_ACCURACY = 0.25
-_COUNTS_IN_ACCURACY = 0.3
 _RELATED_NOISE = 8.0
 _RELATED_SHARE = 0.4
 
@@ -100,7 +99,7 @@ def _prior_directions(pool: Points, width: int) -> list[Floats]:
     wording, errors = (_direction(pool, column) for column in after_the_counts)
     with_wording = overall + _WORDING_WEIGHT * wording
     if not pool.vectors.size:
-        return [with_wording, control, _COUNTS_IN_ACCURACY * control - errors]
+        return [with_wording, control, _IMITATION_IN_ACCURACY * overall - errors]
     imitated = _imitation(pool, overall)
     return [
         with_wording + _IMITATION_IN_OVERALL * imitated,
