@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 import anchormark
 from anchormark import AnchormarkError
+from anchormark.essays.in_memory import collection_of
 from anchormark.marks.agreement import Agreement, qwk
 
 
@@ -64,6 +65,24 @@ def test_a_saved_model_gives_one_result_alone_or_in_any_batch(example, tmp_path,
     expected = [alone.score([text])[0] for text in example.texts]
     assert anchormark.load(tmp_path / "model").score(example.texts[::-1])[::-1] == expected
     assert scorer.score(example.texts) == expected
+
+
+def test_results_are_the_same_when_batches_overlap_in_two_threads(
+    example, fast_scorer, monkeypatch
+):
+    texts = [*example.texts, "", "I want to kill myself. " + example.texts[0]]
+    expected = fast_scorer.score(texts)
+    monkeypatch.setattr("anchormark.scoring.batches._ESSAYS_PER_BATCH", 7)
+    assert fast_scorer.score(texts) == expected and "welfare" in codes(expected[-1])
+
+
+def test_what_one_model_found_in_its_fit_is_not_taken_for_another_s(example, fast_scorer):
+    texts = [*example.texts, "Far too long. " * 3 + " ".join(example.texts[:12])]
+    essays = collection_of(texts, [*example.marks, max(filter(None, example.marks))])
+    own = fit(essays, None)
+    assert not own.screen(essays.essays, "")[-1].held
+    fit(essays, None)
+    assert fast_scorer.screen(essays.essays, "")[-1].flags[0].code == "too-long"
 
 
 def test_how_an_essay_was_typed_does_not_change_its_mark(example, fast_scorer):

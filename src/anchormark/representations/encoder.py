@@ -34,12 +34,8 @@ class Encoded:
 
 def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> list[Encoded]:
     def pieces(text: Text) -> list[Piece]:
-        return [
-            (
-                text,
-                [start for start, _ in text.sentences_by_wording] if spec.whole_sentences else [],
-            )
-        ]
+        sentences = text.sentences_by_wording if spec.whole_sentences else []
+        return [(text, [start for start, _ in sentences])]
 
     def entry(text: Text, read: list[TokenStates]) -> Vectors:
         [states] = read

@@ -1,6 +1,5 @@
 """A finished scorer: marks, compares, saves and loads, whatever its method."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -28,11 +27,11 @@ from anchormark.representations.cores import ahead
 from anchormark.review.class_review import ClassReview, flag_welfare
 from anchormark.review.contradictions import contradiction_flags
 from anchormark.review.welfare import WelfareCheck
+from anchormark.scoring.batches import batches_of
 from anchormark.scoring.own_marks import UNLEARNT, is_decided, with_own_mark
 from anchormark.screening import Screen, Screened
 from anchormark.storage.model_file import FORMAT_VERSION, Manifest, write_model
 
-_ESSAYS_PER_BATCH = 250
 _Placed = tuple[float | None, Sequence[Flag]]
 
 
@@ -212,15 +211,7 @@ class Scorer:
         self, essays: Sequence[Essay], doing: str
     ) -> Iterator[tuple[str, list[int], list[Screened]]]:
         """While the model reads one, another thread screens the next and checks it for welfare."""
-        by_prompt = defaultdict(list)
-        for row, essay in sorted(enumerate(essays), key=lambda pair: len(pair[1].original)):
-            by_prompt[self.prompt_of(essay)].append(row)
-        batches = [
-            (prompt, rows[start : start + _ESSAYS_PER_BATCH])
-            for prompt, rows in by_prompt.items()
-            for start in range(0, len(rows), _ESSAYS_PER_BATCH)
-        ]
-        check = self.welfare_check
+        batches, check = batches_of(essays, self.prompt_of), self.welfare_check
 
         def prepared(batch: tuple[str, list[int]]) -> tuple[str, list[int], list[Screened]]:
             prompt, rows = batch
