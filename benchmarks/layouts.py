@@ -5,71 +5,72 @@ Every name, title and source is made up.
 
 import textwrap
 
-NAMES = ["Priya Raman", "Tomás de la Vega", "Oluwaseun Adeyemi-Clark", "Mei Lin", "J. R. O'Neill"]
+NAMES = ["Aaliyah Brooks", "Nguyen Van Minh", "Connor McAllister", "Sofía Ruiz-Ortega", "Ben Okoro"]
 TITLES = [
-    "Looking Closer: What the Evidence Shows",
-    "Why it matters more than we think",
-    "Is It Worth the Cost?",
-    "A RESPONSE TO THE READING",
-    "The long way round: an essay on choices and their consequences for young people",
+    "Two Sides of the Same Coin",
+    "What I learned from the text",
+    "Who Decides?",
+    "THE PRICE OF PROGRESS",
+    "Small Choices, Large Effects: An Argument in Three Parts",
 ]
-PLACES = ["University of Eastmere", "Lakeside High School", "St Brendan's Sixth Form College"]
-COURSES = ["ENG 101: Composition I", "English 10, Period 4", "HUM2040 Critical Reading and Writing"]
-TEACHERS = ["Dr. Hannah Osei", "Ms. Kowalczyk", "Professor Daniel T. Whitlock", "Mr Evans"]
-DATES = ["October 4, 2025", "14 March 2026", "03/11/2025", "Spring 2026", "Monday 9th June 2025"]
+PLACES = ["Northgate University", "Cedar Falls Middle School", "Kingsmead Academy"]
+COURSES = ["WRT 105: College Writing", "Honors English II", "EL1003 Academic Skills"]
+TEACHERS = ["Prof. Amina Yusuf", "Mrs. Delgado", "Dr Peter Lindqvist", "Miss Tan"]
+DATES = ["January 21, 2027", "5 November 2026", "12/9/26", "Fall 2026", "Friday, Feb. 12, 2027"]
 SOURCES = [
-    ("Ferris", "Nadia", 2018, "Growing up in a connected world", "Harbour Press"),
-    ("van Dalen", "Pieter", 2021, "What do we owe to the young?", "Journal of Civic Life"),
-    ("Achterberg", "Ruth", 2009, "A short history of getting things wrong", "Linden Books"),
-    ("Mbeki", "Thandi", 2023, "How people learn to wait, and why they should", "The Daily Ledger"),
-    ("Sato", "Kenji", 2015, "Reading between the lines", "Review of Education and Society"),
+    ("Halloran", "Maeve", 2017, "The habits that make us", "Oakfield House"),
+    ("Osborne", "Theo", 2022, "Are we asking the right questions?", "Education Quarterly"),
+    ("Kaur", "Simran", 2011, "Ten Ideas That Changed Everyday Life", "Bright Star Publishing"),
+    ("Dubois", "Luc", 2020, "Why some plans fail and others do not", "The Morning Herald"),
+    ("Whitcombe", "Ada", 2024, "Facts for young readers", "Science World"),
 ]
 PAGES = {
     "APA": [
-        "{title}|{name}|Department of English, {place}|{course}|{teacher}|{date}|{title}",
-        "1|{title}|{name}|{place}|{course}|{teacher}|{date}",
-        "Running head: AN ESSAY 1|{title}|{name}|{place}|{title}",
+        "1|{title}|{name}|School of Education, {place}|{course}|{teacher}|{date}|2|{title}",
+        "{title}|{name} and Jo Patel|{place}|{course}|Instructor: {teacher}|Due {date}|{title}",
+        "STUDENT PAPER 1|{title}|{name}|{place}|{date}",
     ],
     "MLA": [
         "{name}|{teacher}|{course}|{date}|{title}",
-        "Raman 1|{name}|{teacher}|{course}|{date}|{title}",
-        "{place}|{title}|{name}|{course}|{teacher}|{date}",
+        "Brooks 1|{name}|{teacher}|{course}, Period 2|{date}|{title}",
+        "{place}|{title}|by {name}|{course}|{teacher}|{date}",
     ],
     "Harvard": [
-        "{title}|by|{name}|{course}|{teacher}|{place}|Eastmere, Kent|{date}",
-        "{place}|Faculty of Arts and Humanities|Module: {course}|Assignment title: {title}|"
-        "Student number: 20417733|Module leader: {teacher}|Submission date: {date}|Word count: 512",
-        "{title}|An essay submitted in partial fulfilment of the requirements of {course}|{name}|"
-        "{date}|I confirm that this assignment is entirely my own work.",
+        "{place}|{course}|{title}|Student ID: 7731902|Tutor: {teacher}|Submitted: {date}|480 words",
+        "{title}|{name}|Submitted to {teacher}|{course}|{place}|{date}",
+        "Coursework 1|{title}|Prepared by: {name}|Seminar group: B|{place}|{date}",
     ],
     "Plain": [
-        "{title}|By {name}",
-        "{name}|{date}|{title}",
-        "Name: {name}|Class: 9B|Teacher: {teacher}|{title}",
-        "{title}|{name}|Year 10|{place}",
+        "{name}|{course}|{title}",
+        "{title}|Written by {name}|{date}",
+        "Student: {name}|Date: {date}|Title: {title}",
+        "{name}, 8C|{teacher}|{date}|{title}",
     ],
 }
 LISTS = {
     "APA": (
-        ["References", "Reference List"],
-        "{0}, {1[0]}. ({2}). {3}. {4}.",
-        "{0}, {1[0]}., & Hale, B. ({2}, May 2). {3}. {4}, 12(3), 45-67. https://doi.org/10.0/x{2}",
+        ["References", "REFERENCES"],
+        "{0}, {1[0]}. J. ({2}). {3} (2nd ed.). {4}.",
+        "{4}. (n.d.). {3}. Retrieved March 3, 2026, from https://example.com/{0}",
     ),
     "MLA": (
-        ["Works Cited", "WORKS CITED", "Work Cited"],
-        "{0}, {1}. {3}. {4}, {2}.",
-        '{0}, {1}. "{3}." {4}, vol. 8, no. 2, {2}, pp. 10-24. Accessed 3 Feb. 2026.',
+        ["Works Cited", "Works Consulted", "Works cited:"],
+        "{0}, {1}, and Ian Cole. {3}. {4}, {2}. Print.",
+        '"{3}." {4}, 9 Apr. {2}, www.example.com/{0}.',
     ),
     "Harvard": (
-        ["Reference list", "Bibliography", "5. References"],
-        "{0}, {1[0]}. ({2}) {3}. 2nd edn. London: {4}.",
-        "{4} ({2}) {3}. Available at: https://example.org/{2} (Accessed: 3 February 2026).",
+        ["References", "List of References", "BIBLIOGRAPHY"],
+        "{0}, {1[0]}., {2}. {3}. Leeds: {4}.",
+        "{0}, {1[0]}. ({2}) '{3}', {4}, 31(2), pp. 88-97.",
     ),
     "Plain": (
-        ["Sources:", "Websites I used", "Bibliography", "My sources", ""],
-        "- {3} by {1} {0}",
-        "www.example.org/{0}",
-        "{4}, {3}",
+        ["Source list", "I used these:", "Books and sites", "", ""],
+        "{3} ({1} {0})",
+        "{1} {0}: {3}",
+        "{4} | {3}",
+        "• {3}, an article in {4}",
+        "{3}, written by {1} {0}, {2}.",
+        "Class notes from week 3",
     ),
 }
 

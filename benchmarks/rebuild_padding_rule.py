@@ -39,10 +39,10 @@ HONEST_OVER_THE_LIMIT = {
     "word-list": 0.0005,
     "word-order": 0.001,
     "jumbled": 0.0005,
-    "off-topic": 0.003,
+    "off-topic": 0.0025,
     "unlike": 0.04,
-    "unrelated": 0.037,
-    "rare-words": 0.0025,
+    "unrelated": 0.034,
+    "rare-words": 0.0017,
 }
 MARGINS = {"word-list": 3, "word-order": 3.5, "jumbled": 3}
 """The corpus has few beginners and no other language, and tampering scores far higher."""

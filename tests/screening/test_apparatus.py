@@ -32,6 +32,7 @@ SOURCES = [
     "- Why we cannot get up in the morning by Sam van Hart\n- Night Press, The sleeping brain",
     "Where I looked:\n1. Our science textbook\n2. Asking my aunt\n3. The Wikipedia page on sleep",
     "Hart, Sam. Sleep and the school day. Night Press.\nOwl, B. Late again. Evening Post.",
+    'Research\nThe sleeping brain - Sam Hart\n"Why are we tired?" from Rest Weekly',
 ]
 QUOTED = (
     "Delaying the start of the school day is an effective answer to chronic loss of sleep, with a "
@@ -105,6 +106,7 @@ def test_a_note_in_place_of_the_essay_is_held(fast_scorer):
     [
         f'{ESSAY} My mum said, "{SPOKEN}"',
         f'"{QUOTED}"',
+        f"{ESSAY}\n\nBest wishes,\nBea Quill of Class Nine\nThe council of Riverside School",
         f"{ESSAY}\n\nWe would have:\n- more sleep\n- time to read a book\n- better marks",
         f"{ESSAY} We waste the night\nchatting and looking at things like games.com or\nfun.com",
         f"Time to Wake Up\n\n{ESSAY}",

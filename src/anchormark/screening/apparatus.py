@@ -22,7 +22,6 @@ _FIELD = re.compile(r"[A-Z]\w+(?: \w+){0,2}(?:: .*[^.!,]| 20\d\d)")
 _SOURCES = re.compile(
     r"(?im)^[^\w\n]{0,9}(?:\d\W{1,2})?(?:(?:list of |my )?(?:references?|(?:re)?sources?|websites)"
     r"(?: list|(?: I)? used| cited| consulted)?|(?:works?|literature) (?:cited|consulted)|citations"
-    r"|further reading|links|credits"
     r"|(?:annotated |selected )?bibliogra\w+|(?:foot|end)notes|fuentes|font(?:i|es)|bronnen|zdroje"
     r"|r[eé]f[eé]r[eéê]nc\w+(?: bibliogr\w+)?|(?:literatur|quellen)(?:verzeichnis)?)"
     r"(?:[^\w\n.,]{0,9}$|:)"
@@ -32,6 +31,7 @@ _CITATION = re.compile(
     r"[A-Z][^\n()]{1,80}\([12]\d{3}[^)]{0,20}\)[.,:]? [A-Z'‘\"“]"
     r"|[A-Z][\w'’-]+, [A-Z](?:\w+[\w ]{0,20})?[.,].{0,250}\b[12]\d{3}\b"
 )
+_SENTENCE_END = re.compile(r"""[.!]["”]?$|\w\w\. """)
 _WRAPPED = re.compile(r"[a-z]+,? [a-z]")
 _BULLET = re.compile(r"^(?:[-–•*·>]|[\[(]?\d{1,3}[]).])\s+(?=\S)")
 _SITE = r"\w\.(?:com|org|net|edu|gov|info|(?:co|ac)\.\w\w)\b"
@@ -41,11 +41,14 @@ _CREDIT = re.compile(
     r"|(?<!\d), [12]\d{3}\b|\([12]\d{3}\)|\b(?:pp?\.|pages?|[Cc]hapter|vol\.) ?\d"
     r"|\b(?:Press|Books|Publish\w+|Journal|Review|Times|News|Daily|Post|Magazine|Encyclop\w+)\b"
 )
-_KIND_OF_SOURCE = re.compile(
-    rf"(?i)\b(?:wikipedia|britannica|youtube|bbc|(?:text ?)?book|article|video(?! game)|website"
-    rf"|documentary|podcast|interview|handout|worksheet|notes|slides)\b|(?-i:{_CREDIT.pattern})"
+_HINT = re.compile(
+    r"(?i:\b(?:wikipedia|britannica|youtube|google|bbc|(?:text ?)?book|article|video(?! game)"
+    r"|website|documentary|podcast|interview|handout|worksheet|notes|slides)\b)"
+    r"|^(?=(?:\S+ ){3}).*(?<![@\w])[A-Z][a-z'’]*\.? [A-Z][a-z]"
 )
-_MOST_PLAIN_IN_A_CITATION, _LONGEST_BARE_SOURCE, _LONGEST_LOOSE_SOURCE = 0.65, 16, 75
+"""A kind of source, or a name that is not all that the line holds."""
+_SIGN_OFF = re.compile(r"(?i).*,$|.{0,15}\b(?:sincerely|yours|regards|thank)|p\.? ?s\b")
+_MOST_PLAIN_IN_A_CITATION, _LONGEST_BARE_SOURCE, _LONGEST_HEADING = 0.65, 16, 6
 _QUOTATION = re.compile(
     r""""(?<![\w".,!?]")(?=[\w@.[])[^"]{90,}+(?<=\S)"(?!\w)"""
     r"|'(?<= ')(?=\w)(?:[^']|(?<=\w)'(?=\w)){90,}+(?<=\S)'(?:(?<=[.,!?]')|(?=[.,]| \())"
@@ -118,39 +121,44 @@ def references(text: Text) -> list[Span]:
         parts = _PARAGRAPH.finditer(original, heading.end())
         if entries := list(takewhile(lambda part: _is_entry(part[0]), parts)):
             return [Span(heading.start(), entries[-1].end())]
-    return _closing_list(list(_LINE.finditer(original))[1:])
+    return _closing_list(list(_LINE.finditer(original)), text.language)
 
 
-def _closing_list(lines: list[re.Match[str]]) -> list[Span]:
+def _closing_list(lines: list[re.Match[str]], language: str) -> list[Span]:
     """With no known heading, half of a list's lines must say that they are sources."""
-    start = len(lines) - len(list(takewhile(lambda line: _is_entry(line[0]), reversed(lines))))
-    named = [at for at in range(start, len(lines)) if _names_a_source(lines[at][0])]
+    closing = [*takewhile(_is_entry, (line[0] for line in reversed(lines[1:])))][::-1]
+    # A mere hint is enough only in English, after the last wrapped sentence, and in no signature.
+    loose = max((at + 1 for at, line in enumerate(closing) if _WRAPPED.match(line)), default=0)
+    if language != "en" or any(map(_SIGN_OFF.match, closing[loose:])):
+        loose = len(closing)
+    named = [at for at, line in enumerate(closing) if _names_a_source(line, loose=at >= loose)]
     for count, at in zip(range(len(named), 0, -1), named, strict=True):
         # One such line may be a sentence that is full of names.
-        listed = 2 * count >= max(len(lines) - at, 4) and not _WRAPPED.match(lines[at][0])
-        if listed or _LINK.match(lines[at][0]):
-            while at > start and _opens_a_list(lines[at - 1][0], lines[at][0]):
+        listed = 2 * count >= max(len(closing) - at, 4) and not _WRAPPED.match(closing[at])
+        if listed or _LINK.match(closing[at]):
+            while at > loose and _opens_a_list(closing[at - 1]):
                 at -= 1
-            return [Span(lines[at].start(), lines[-1].end())]
+            return [Span(lines[at - len(closing)].start(), lines[-1].end())]
     return []
 
 
-def _opens_a_list(line: str, following: str) -> bool:
-    return bool(_BULLET.match(line) and _BULLET.match(following)) or line.endswith(":")
+def _opens_a_list(line: str) -> bool:
+    """A heading, or an entry that names nothing."""
+    return bool(_BULLET.match(line)) or len(line.split()) <= _LONGEST_HEADING
 
 
-def _names_a_source(line: str) -> bool:
+def _names_a_source(line: str, *, loose: bool) -> bool:
     entry = _BULLET.sub("", line)
-    set_apart = entry != line or (len(entry) <= _LONGEST_LOOSE_SOURCE and entry[-1] not in ".!?,")
     cited = (_CITATION.match(entry) or _CREDIT.search(entry)) and _is_dense(entry)
-    return bool(cited or _LINK.match(entry) or (set_apart and _KIND_OF_SOURCE.search(entry)))
+    hinted = (loose or entry != line) and (_CREDIT.search(entry) or _HINT.search(entry))
+    return bool(cited or hinted or _LINK.match(entry))
 
 
 def _is_entry(part: str) -> bool:
     """It is no prose, so it may be part of a list of sources."""
     short = len(part.split()) <= _LONGEST_BARE_SOURCE * len(part.splitlines())
     entry = _BULLET.sub("", part)
-    bare = short and (entry != part or not (part.endswith(".") or ". " in part))
+    bare = short and (entry != part or not _SENTENCE_END.search(part))
     credited = _is_dense(part) and (_CREDIT.search(part) or _NUMBER_OR_SITE.search(part))
     return bool(bare or credited or _CITATION.match(entry) or _LINK.match(entry))
 

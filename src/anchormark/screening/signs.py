@@ -23,7 +23,7 @@ _LIST_POINTS = np.array([[1.0, -0.25, -1.5], [0.1, -1.5, -1.5]])
 _TIMES_SHOWIER, _LEAST_SHOWY = 4, 0.003
 _OF_THE_LOW_FIFTH, _ORDERLY, _FOR_A_LEARNER = 0.45, 0.07, 0.06
 _SHORT_ANSWER, _A_FEW_TERMS, _LEAST_CHANCE = 70, 6, 0.1
-_FOR_NO_SUBJECT, _FOR_LENGTH, _ROOM_FOR_AN_ANECDOTE = 1.5, 2.0, 250
+_FOR_NO_SUBJECT, _FOR_LENGTH, _ROOM_FOR_AN_ANECDOTE = 2.5, 2.0, 250
 """With these, long and short essays of ELLIPSE's training file are doubted equally often."""
 
 
