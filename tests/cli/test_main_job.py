@@ -17,14 +17,13 @@ def test_score_marks_the_blanks_and_keeps_the_marker_s_own(run, example, tmp_pat
         if given["mark"]:
             assert (row["mark"], row["source"]) == (given["mark"], "marker")
         elif given["text"] in example.intended:
-            # This one has an anecdote, and its mark turns on whether that counts.
-            assert row["source"] == ("held" if row["id"] == "009" else "model")
-            assert abs(int(row["mark"] or row["high"]) - example.intended[given["text"]]) <= 1
+            assert row["source"] == "model"
+            assert abs(int(row["mark"]) - example.intended[given["text"]]) <= 1
         else:
             assert (row["mark"], row["source"]) == ("", "held")
             assert row["flags"]
         assert bool(row["estimate"]) == bool(given["text"])
-    assert "24 marked by you, 13 by the model, 3 held" in said
+    assert "24 marked by you, 14 by the model, 2 held" in said
     assert "Scale: 1 to 6 in steps of 1 (inferred" in said
     assert "90% interval" in said
 
