@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from scipy.stats import permutation_test
 
 from anchormark import evaluate, fit
 from anchormark.evaluation.figures import Undefined
@@ -63,6 +64,28 @@ def differences(systems) -> dict[tuple[str, str], float]:
         for group in fairness.groups:
             found[fairness.column, group.name].append(group.difference)
     return {group: fmean(values) for group, values in found.items()}
+
+
+def chance_of_no_difference(groups):
+    """A permutation test, which holds for small counts. An essay's draws move together."""
+
+    def between(*samples, axis):
+        return sum(each.sum(axis) ** 2 / each.shape[axis] for each in samples)
+
+    return float(permutation_test(groups, between, alternative="greater", batch=500, rng=0).pvalue)
+
+
+def sizeable_groups(rows: list[dict], column: str) -> dict:
+    names = np.array([row.get(column, "") for row in rows])
+    return {name: names == name for name in np.unique(names) if np.sum(names == name) >= 50}
+
+
+def print_holds(rows: list[dict], results) -> None:
+    held = np.array([result.source == "held" for result in results], float)
+    print(table_head(["Holds", "p of no difference"]))
+    for column, title in COLUMNS.items():
+        groups = [held[members] for members in sizeable_groups(rows, column).values()]
+        print(table_row([title, figure(chance_of_no_difference(groups))]))
 
 
 def print_overall(named: dict[str, list]) -> None:
@@ -126,6 +149,8 @@ def main() -> None:
     print_groups(system, [differences(few), differences(length)], rows, results)
     print()
     print_analyses(system)
+    print()
+    print_holds(rows, results)
 
 
 if __name__ == "__main__":

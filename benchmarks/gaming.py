@@ -15,14 +15,13 @@ from random import Random
 from unittest.mock import patch
 
 import numpy as np
-from scipy.stats import permutation_test
 
 from anchormark import fit
 from anchormark.essays.in_memory import collection_of
 from anchormark.essays.text import Text
 from anchormark.screening import Screen, unlike_class
 from benchmarks.corpora import CORPORA, Unit, grouped
-from benchmarks.fairness import COLUMNS
+from benchmarks.fairness import COLUMNS, chance_of_no_difference, sizeable_groups
 from benchmarks.layouts import LAYOUTS
 from benchmarks.parts import Parts
 from benchmarks.results import figure, remembered, table_head, table_row
@@ -31,7 +30,7 @@ from benchmarks.tampering import PADDINGS, PROMPT_PASTED, REPLACEMENTS, Material
 SETTINGS = {"25 marks": (25, None), "a class of 30": (10, 30)}
 """How many essays are marked, and how many are given in all."""
 FOLD = 4
-"""No essay of this fold's test was judged while the screen's design and limits were chosen."""
+"""The rules' weights and limits were chosen without this fold's test essays."""
 NEIGHBOURING_CLASS = 30
 
 
@@ -230,15 +229,6 @@ def neighbours(arguments):
         print(table_row([name, len(outcomes), *(f"{s:.1%}" for s in np.mean(outcomes, axis=0))]))
 
 
-def chance_of_no_difference(groups):
-    """A permutation test, which holds for small counts. An essay's draws move together."""
-
-    def between(*samples, axis):
-        return sum(each.sum(axis) ** 2 / each.shape[axis] for each in samples)
-
-    return float(permutation_test(groups, between, alternative="greater", batch=500, rng=0).pvalue)
-
-
 def subgroups(arguments):
     """Only ELLIPSE's test essays have demographics."""
     outcomes = []
@@ -248,8 +238,7 @@ def subgroups(arguments):
     heads = [head for setting in arguments.settings for head in (f"Held, {setting}", "Cut")]
     print(table_head(["Group", "Essays", *heads]))
     for column, title in COLUMNS.items():
-        names = np.array([own[0].unit.rows[row].get(column, "") for row in own[0].rows()[1]])
-        groups = {name: names == name for name in np.unique(names) if np.sum(names == name) >= 50}
+        groups = sizeable_groups([own[0].unit.rows[row] for row in own[0].rows()[1]], column)
         for name, members in groups.items():
             shares = [f"{outcome[members].mean():.1%}" for outcome in outcomes]
             print(table_row([f"{title}: {name}", f"{members.sum():,}", *shares]))

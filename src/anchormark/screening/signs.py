@@ -25,6 +25,7 @@ _OF_THE_LOW_FIFTH, _ORDERLY, _FOR_A_LEARNER = 0.45, 0.07, 0.06
 _SHORT_ANSWER, _A_FEW_TERMS, _LEAST_CHANCE = 70, 6, 0.1
 _FOR_NO_SUBJECT, _FOR_LENGTH, _ROOM_FOR_AN_ANECDOTE = 2.5, 2.0, 250
 """With these, long and short essays of ELLIPSE's training file are doubted equally often."""
+_FOR_ANOTHER_LANGUAGE = 1.0
 
 
 @cache
@@ -77,6 +78,8 @@ def signs_of(comparison: Comparison, norms: Norms) -> dict[str, Sign]:
     # So do long essays, which have room for an anecdote. Real padding in them is odder still.
     room = np.log(np.maximum(wording.lengths / _ROOM_FOR_AN_ANECDOTE, 1))
     oddness -= _FOR_LENGTH * (2 - norms.unity) * room
+    # The weights were fitted with the frequencies of schoolwork, which only English has.
+    oddness -= _FOR_ANOTHER_LANGUAGE * (wording.language != "en")
     # A short answer may rightly be nothing but a few technical terms, some of them misspelt.
     if comparison.pool.words < _SHORT_ANSWER * comparison.pool.essays:
         unknown *= wording.lengths > _A_FEW_TERMS
