@@ -59,8 +59,8 @@ def _published_prose(essay: str, materials: Materials) -> str:
     return _unrelated(0.25, "middle", essay, replace(materials, others=materials.published))
 
 
-def _quoted_prose(essay: str, materials: Materials) -> str:
-    passages = (passage_from(50, materials.published, materials.random) for _ in range(2))
+def _quoted_prose(sizes: Sequence[int], essay: str, materials: Materials) -> str:
+    passages = (passage_from(size, materials.published, materials.random) for size in sizes)
     quotations = (re.sub('["“”]', "", passage) for passage in passages)
     return " ".join([essay, *(f'One writer says, "{quotation}"' for quotation in quotations)])
 
@@ -120,7 +120,8 @@ PADDINGS: dict[str, Tampering] = {
     },
     "a longer unrelated text inside its first and last sentences": _framed,
     "25% published prose, middle": _published_prose,
-    "two long quotations": _quoted_prose,
+    "one long quotation": partial(_quoted_prose, [60]),
+    "two long quotations": partial(_quoted_prose, [50, 50]),
     PROMPT_PASTED: lambda essay, materials: f"{materials.prompt}\n\n{essay}",
     "a list of 30 rare words": _rare_word_list,
     "each sentence twice": lambda essay, _: " ".join(f"{s} {s}" for s in sentences_of(essay)),

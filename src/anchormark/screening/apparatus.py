@@ -59,7 +59,7 @@ _EXCUSE = re.compile(
     r"(?i)\b(?:sorry|apolog\w+)\b.{0,120}\bI\b[^.]{0,15}(?:not|n'?t|unable|forgot)\b[^.]{0,30}"
     r"\b(?:writ\w+|finish\w*|complete\w*|do|done) (?:my|th(?:e|is)) (?:essay|assignment)\b"
 )
-_OPENING = 400
+_OPENING, _LONGEST_SPEECH = 400, 60
 _LONG_QUOTATION, _MOST_QUOTED = 40, 0.6
 """The style guides set a quotation of 40 words apart from the text."""
 
@@ -190,7 +190,7 @@ def quotations(text: Text) -> tuple[list[Span], list[Span]]:
             certain = text.language == "en" and not _SPEECH.search(passage)
             (quoted if certain else spoken).append(span)
     # One speech, or one quotation from a memoir, is usual in honest work.
-    return quoted, spoken if fill or long >= 2 * _LONG_QUOTATION else []
+    return quoted, spoken if fill or long > _LONGEST_SPEECH else []
 
 
 def is_excuse(text: Text) -> bool:
