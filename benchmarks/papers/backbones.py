@@ -1,13 +1,11 @@
 """RefNet's backbones as the paper describes them, with nothing of ours added."""
 
-from dataclasses import replace
 from functools import partial
 
 from torch import nn
 from torch.nn.utils.rnn import pack_sequence
 
 from anchormark.methods.refnet.options import RefNetOptions
-from anchormark.representations.encoder_spec import BERT
 
 
 class PlainRecurrent(nn.Module):
@@ -22,9 +20,8 @@ class PlainRecurrent(nn.Module):
         return (last[0] if isinstance(last, tuple) else last)[0]
 
 
-_UNROUNDED = {"encoder": replace(BERT, int8=False)}
 AS_WRITTEN = {
-    "exact": _UNROUNDED | {"backbone": "average", "average": "exact"},
-    "plain_rnn": _UNROUNDED | {"backbone": partial(PlainRecurrent, nn.RNN)},
-    "plain_lstm": _UNROUNDED | {"backbone": partial(PlainRecurrent, nn.LSTM)},
+    "exact": {"backbone": "average", "average": "exact"},
+    "plain_rnn": {"backbone": partial(PlainRecurrent, nn.RNN)},
+    "plain_lstm": {"backbone": partial(PlainRecurrent, nn.LSTM)},
 }
