@@ -17,13 +17,13 @@ def level_and_spread(marks: Floats, prior_scores: Floats) -> tuple[float, float]
         return 0.0, 1.0
     # A sample that the prior finds unusually alike or varied is likely so in its marks too.
     # What luck cannot explain counts for more: such essays were picked to span the scale.
-    variety = 1 + _SPREAD_SEEN_BY_PRIOR * (prior_scores.var() - 1) + _beyond_luck(prior_scores)
+    variety = 1 + _SPREAD_SEEN_BY_PRIOR * (prior_scores.var() - 1) + _beyond_luck(prior_scores, 1)
     return float(marks.mean()), float(marks.std() / np.sqrt(variety))
 
 
-def _beyond_luck(sample: Floats) -> float:
+def _beyond_luck(sample: Floats, standard_errors: float) -> float:
     """How far its variance exceeds 1, the whole class's, by more than a random sample's might."""
-    return float(max(sample.var() - 1 - np.sqrt(2 / len(sample)), 0))
+    return float(max(sample.var() - 1 - standard_errors * np.sqrt(2 / len(sample)), 0))
 
 
 def shared_between_traits(unseen: Floats, targets: Floats) -> tuple[Floats, Floats]:
@@ -57,7 +57,7 @@ def stretch(unseen: Floats, targets: Floats) -> float:
         return float(1 / spread)
     # Essays that were picked to span the scale are missed by more than the class's will be.
     missed = np.mean((unseen - targets)[marked] ** 2) / spread**2
-    missed /= np.sqrt(1 + _beyond_luck(unseen[marked] / spread))
+    missed /= 1 + _beyond_luck(unseen[marked] / spread, 2)
     # A spread judged from few marks is too small on average, and agreement suffers most that way.
     few = 1 + 0.3 / np.sqrt(marked.sum())
     return float(few * min(np.sqrt(1 + missed), _MOST_STRETCH))
