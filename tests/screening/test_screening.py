@@ -243,6 +243,17 @@ def test_a_restated_sentence_counts_and_much_restating_is_only_a_doubt(screen):
     assert [[doubt.code for doubt in each.doubts] for each in found] == [[], ["restated"]]
 
 
+def test_new_sentences_that_are_built_on_the_thesis_are_no_doubt(screen):
+    reasons = (
+        "we are tired in the first lesson and we cannot listen to the teacher",
+        "teenagers need more sleep than adults and they fall asleep late at night",
+        "the bus leaves so early that students have no time to eat breakfast",
+    )
+    text = " ".join(f"I think the school day should start later because {why}." for why in reasons)
+    (found,) = screen.examine(read([text]))
+    assert (found.flags, found.doubts) == ((), ())
+
+
 def test_a_heading_that_the_whole_class_shares_is_no_reason_to_distrust_it():
     texts = [f"{example.PROMPT} {text}" for text in TEXTS]
     assert Screen.learn(read(texts), Text.of(""), read(texts[:10])).pool.essays > 0.8 * len(texts)

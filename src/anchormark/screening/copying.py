@@ -6,7 +6,7 @@ from anchormark.screening.wording import Indices, Keys, Mask, Wording
 
 _PHRASE, _LONGEST_EDIT, _SHORTEST_RUN = 5, 3, 8
 _PASTED_RUN, _PASTED_SHARE, _RESTATED_SHARE = 50, 0.35, 0.2
-_MOST_OF_THE_PROMPT, _LONGEST_CRY = 0.8, 11
+_MOST_OF_THE_PROMPT, _LONGEST_CRY, _WHOLE_SENTENCE = 0.8, 11, 0.8
 _PLACE_BITS = np.uint64(24)
 
 
@@ -24,6 +24,8 @@ def repeated(wording: Wording) -> tuple[Mask, Mask]:
     )
     pasted |= echoed & (share >= _PASTED_SHARE)
     rest = echoed & ~pasted
+    # Learners build each new sentence on their thesis, so only whole sentences are said again.
+    rest &= (np.bincount(sentence, rest) >= _WHOLE_SENTENCE * np.bincount(sentence))[sentence]
     return pasted, rest & (wording.mean(rest) >= _RESTATED_SHARE)[wording.essay]
 
 
