@@ -28,7 +28,7 @@ _USUAL_NOISE_WORTH = 8
 """In marks."""
 _MARKS_FOR_A_FULL_SAY = 5
 """In the markers' mean. Someone who has only begun should not move everyone's standard."""
-_LEVEL_VARIANCE = 0.05
+_LEVEL_VARIANCE = 0.2
 """Of the factor by which the classes' lifts differ from those expected."""
 
 
@@ -195,10 +195,14 @@ def _noises(mode: _Mode, design: _Design, seen: Observations, usual: float) -> F
     """MacKay's fixed point for each marker's noise, drawn towards the usual."""
     marks = len(seen.marks)
     each, precisions = design[np.arange(marks)[:, None]], mode.curvatures[:marks]
-    freedom = seen.by_marker(1 - precisions * each.between(mode.covariance, each).ravel())
-    squares = seen.by_marker((mode.slopes[:marks] / precisions) ** 2)
-    shared = (squares.sum() + usual * _USUAL_NOISE_WORTH) / (freedom.sum() + _USUAL_NOISE_WORTH)
-    noises: Floats = (squares + shared * _USUAL_NOISE_WORTH) / (freedom + _USUAL_NOISE_WORTH)
+    freedom = 1 - precisions * each.between(mode.covariance, each).ravel()
+    squares, worth = (mode.slopes[:marks] / precisions) ** 2, _USUAL_NOISE_WORTH
+    shared = (squares.sum() + usual * worth) / (freedom.sum() + worth)
+    noises: Floats = (seen.by_marker(squares) + shared * worth) / (seen.by_marker(freedom) + worth)
+    if (again := np.bincount(seen.rows)[seen.rows] > 1).any():
+        # A set's marks lie close together, so only essays that several marked show all the noise.
+        in_full = (squares[again].sum() + usual * worth) / (freedom[again].sum() + worth)
+        noises *= max(in_full / shared, 1)
     return noises
 
 
