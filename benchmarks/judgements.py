@@ -14,6 +14,7 @@ from scipy.special import expit
 from scipy.stats import spearmanr
 
 from anchormark.essays.text import Text
+from anchormark.marks.measures import measurements
 from anchormark.methods import length, referee
 from anchormark.methods.protocol import Settings, Task
 from anchormark.methods.referee.class_levels import ClassLevels
@@ -37,7 +38,7 @@ def abilities(count, pairs, variance):
     """The product's fit with no essays to go by: Bradley-Terry under a plain Gaussian prior."""
     seen = Observations.of(Task([], np.full(count, np.nan), 0, judgements=pairs))
     mixed = ClassLevels(np.empty(0), np.empty(0))
-    prior = Prior(np.zeros(count), variance * np.eye(count), 0, 1, 0, 1, mixed)
+    prior = Prior(np.zeros(count), variance * np.eye(count), 0, 1, np.zeros((1, 1)), 1, mixed)
     return variance * posterior(prior, seen).weights
 
 
@@ -76,7 +77,8 @@ def one_class(texts, settings, first, second, levels, random):
         return rounded_qwk(second[rest], estimated[rest], levels)
 
     judgements, order = [], estimates([], [])
-    sample = spread_sample(np.argsort(order).tolist(), max(ANCHORS))
+    ranked = np.argsort(order).tolist()
+    sample = spread_sample(ranked, max(ANCHORS), (), (), measurements(texts)[ranked])
     anchors = {size: sample[:size] for size in ANCHORS if np.ptp(first[sample[:size]])}
     for count in COUNTS:
         ranked_ids = np.argsort(order).tolist()

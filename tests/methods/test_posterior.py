@@ -16,6 +16,7 @@ RANDOM = np.random.default_rng(0)
 POINTS = RANDOM.normal(size=(12, 2))
 MEAN, KERNEL = POINTS[:, 0] / 2, RBF(1.5)(POINTS)
 OWN, NOISE, OFFSETS, SHARPNESS = 0.1, 0.2, 0.5, 1.5
+CENTRED = OFFSETS * (np.eye(3) - 1 / 3)
 ROWS = np.array([0, 0, 0, 1, 1, 2, 3, 4, 5, 6])
 MARKED = Observations(
     ROWS, np.arange(10) % 3, RANDOM.normal(size=10), ("a", "b", "c"), np.empty((0, 2), int)
@@ -30,7 +31,7 @@ def every_marker_has_the_usual_noise(monkeypatch):
 
 def fitted(seen):
     mixed = ClassLevels(*np.zeros((2, len(seen.rows))))
-    return posterior(Prior(MEAN, KERNEL, OWN, NOISE, OFFSETS, SHARPNESS, mixed), seen)
+    return posterior(Prior(MEAN, KERNEL, OWN, NOISE, CENTRED, SHARPNESS, mixed), seen)
 
 
 def shown(seen):
@@ -50,11 +51,10 @@ def log_density(seen):
 def test_with_marks_alone_it_is_the_conditional_of_one_gaussian():
     fit, precision = fitted(MARKED), np.linalg.inv(covariance_of_marks(MARKED))
     solved = precision @ (MARKED.marks - MEAN[ROWS])
-    centred = OFFSETS * (np.eye(3) - 1 / 3)
-    across = centred[:, MARKED.markers]
+    across = CENTRED[:, MARKED.markers]
     assert shown(MARKED) == pytest.approx(MEAN + KERNEL[:, ROWS] @ solved, abs=1e-6)
     assert fit.offsets == pytest.approx(across @ solved, abs=1e-6)
-    assert fit.offset_covariance == pytest.approx(centred - across @ precision @ across.T, abs=1e-6)
+    assert fit.offset_covariance == pytest.approx(CENTRED - across @ precision @ across.T, abs=1e-6)
     assert fit.evidence == pytest.approx(log_density(MARKED))
 
 

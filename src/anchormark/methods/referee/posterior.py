@@ -26,8 +26,6 @@ _SETTLED = 1e-7
 _NOISE_ROUNDS = 3
 _USUAL_NOISE_WORTH = 8
 """In marks."""
-_MARKS_FOR_A_FULL_SAY = 5
-"""In the markers' mean. Someone who has only begun should not move everyone's standard."""
 _LEVEL_VARIANCE = 0.2
 """Of the factor by which the classes' lifts differ from those expected."""
 
@@ -40,7 +38,8 @@ class Prior:
     own_variance: float
     noise: float
     """The usual variance of a marker's noise."""
-    offset_variance: float
+    offsets: Floats
+    """The covariance of the markers' offsets."""
     sharpness: float
     class_levels: ClassLevels
 
@@ -104,7 +103,7 @@ def posterior(prior: Prior, seen: Observations) -> Posterior:
     design = _design(seen, prior)
     mean = np.concatenate([prior.mean, np.zeros(2 * markers), [1]])
     lines, offsets = design.matrix(len(mean)), slice(essays, essays + markers)
-    precision, log_determinant = _precision(prior, seen.by_marker(np.ones(marks)))
+    precision, log_determinant = _precision(prior)
     noises = np.full(markers, prior.noise)
     mode = _mode(mean, precision, lines, seen.marks, noises[seen.markers])
     for _ in range(_NOISE_ROUNDS if markers > 1 else 0):
@@ -161,12 +160,11 @@ def _design(seen: Observations, prior: Prior) -> _Design:
     )
 
 
-def _precision(prior: Prior, marks_each: Floats) -> tuple[Floats, float]:
-    """The offsets average 0, so that quality is on the markers' mean standard."""
-    markers, says = len(marks_each), np.clip(marks_each, 0.1, _MARKS_FOR_A_FULL_SAY) ** 2
-    from_the_mean = np.eye(markers) - says / says.sum()
-    offsets = prior.offset_variance * from_the_mean @ from_the_mean.T + 1e-8 * np.eye(markers)
-    covariance = block_diag(prior.kernel, offsets, np.eye(markers), _LEVEL_VARIANCE)
+def _precision(prior: Prior) -> tuple[Floats, float]:
+    each_marker = np.eye(len(prior.offsets))
+    covariance = block_diag(
+        prior.kernel, prior.offsets + 1e-8 * each_marker, each_marker, _LEVEL_VARIANCE
+    )
     covariance[np.diag_indices(len(prior.mean))] += prior.own_variance
     return inverse(covariance)
 

@@ -25,6 +25,10 @@ _TRUST = 2.0
 _OWN_SHARE = 0.5
 """Of a style's noise: what another marker would see in the essay too."""
 _OFFSET_VARIANCE = 0.5
+_MARKS_FOR_A_FULL_SAY = 5
+"""In the markers' mean. Someone who has only begun should not move everyone's standard."""
+_JUDGE_S_OWN = 0.35
+"""The variance of what one judge likes in an essay each time. Else it is put down to the text."""
 _SHARPNESS = 3.5
 _JUDGEMENTS_FOR_HALF_TRUST = 6
 """A few judgements say little of how sure their judge is, so they count as hesitant ones."""
@@ -81,13 +85,14 @@ class Process:
 
     def prior(self, style: Style, anchors: Points, kernel: Floats, seen: Observations) -> Prior:
         mean, noise, judged = self.mean(style, anchors), style.variances[-1], len(seen.judgements)
+        trust = judged / (judged + _JUDGEMENTS_FOR_HALF_TRUST)
         return Prior(
             mean,
             kernel,
-            own_variance=noise * _OWN_SHARE,
+            own_variance=noise * _OWN_SHARE + _JUDGE_S_OWN * trust**2,
             noise=noise * (1 - _OWN_SHARE),
-            offset_variance=_OFFSET_VARIANCE,
-            sharpness=_SHARPNESS * judged / (judged + _JUDGEMENTS_FOR_HALF_TRUST),
+            offsets=_offsets(seen),
+            sharpness=_SHARPNESS * trust,
             class_levels=class_levels(mean, seen),
         )
 
@@ -120,3 +125,11 @@ class Kernel:
         total += self.linear
         total += _UNKNOWN_LEVEL
         return total
+
+
+def _offsets(seen: Observations) -> Floats:
+    """Their covariance. They average 0, so that quality is on the markers' mean standard."""
+    says = seen.by_marker(np.ones(len(seen.marks))).clip(0.1, _MARKS_FOR_A_FULL_SAY) ** 2
+    from_the_mean = np.eye(len(says)) - says / says.sum()
+    covariance: Floats = _OFFSET_VARIANCE * from_the_mean @ from_the_mean.T
+    return covariance
