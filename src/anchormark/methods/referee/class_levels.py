@@ -15,6 +15,8 @@ from anchormark.methods.referee.observations import Observations
 _SET_VARIANCE = 0.7
 """Between sets, as a multiple of the variance within one."""
 _SHARE_SHOWN = (0.4, 0.8)
+_UNFORESEEN = 0.02
+"""The variance of a set's level that its texts give no sign of."""
 
 
 @dataclass(frozen=True)
@@ -47,5 +49,7 @@ def class_levels(shown: Floats, seen: Observations) -> ClassLevels:
     between = min(means[own.markers].var() / scores.var(), 0.8)
     lifts = hidden_per_shown * (means[own.markers] - between * scores) / (1 - between)
     expected[once] = in_sets * lifts
-    doubt[once] = hidden_per_shown * np.sqrt(in_sets * within / sizes[own.markers])
+    doubt[once] = np.sqrt(
+        in_sets * (hidden_per_shown**2 * within / sizes[own.markers] + _UNFORESEEN)
+    )
     return ClassLevels(expected, doubt)

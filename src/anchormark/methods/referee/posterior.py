@@ -26,7 +26,7 @@ _SETTLED = 1e-7
 _NOISE_ROUNDS = 3
 _USUAL_NOISE_WORTH = 8
 """In marks."""
-_LEVEL_VARIANCE = 0.2
+_LEVEL_VARIANCE = 0.4
 """Of the factor by which the classes' lifts differ from those expected."""
 
 
