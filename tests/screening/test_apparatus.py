@@ -65,6 +65,33 @@ def test_what_is_not_the_essay_is_left_out_and_pointed_at(fast_scorer, text, cod
     assert "Quill" not in result.flags[0].message
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "The bell rings out on Mill Lane\nAnd wakes me in the dark\nI trudge past Oak Park Pond",
+        "Best wishes\nBea Quill\nClass President at Oak Hill\nMember of the Student Council",
+        "My advice is:\n- Read a book in bed.\n- Do not watch a video.\n- Get up later.",
+        "Those who agree:\n- Sam Hart: he is a doctor\n- Ann Owl: she is our nurse",
+        "My favourite books:\n- Late Again by Sam Hart\n- The Night Owl by Ann Owl",
+        "Resources:\n- We need more buses.\n- We need a room for breakfast.",
+        "That is why I agree with the article\nEveryone should have time to read a book",
+        "Would you rather read a book or yawn?\nWhat would Sam Hart say about that?",
+        "Sam Hart, Ann Owl and Bea Quill met in 2019.\n\nOak Hill School agreed in May, 2021.",
+    ],
+)
+def test_an_ending_that_only_hints_at_sources_counts_but_is_doubted(fast_scorer, ending):
+    (essay,) = collection_of([f"{ESSAY}\n\n{ending}"]).essays
+    (found,) = fast_scorer.screen([essay], "")
+    assert found.text == essay.read_as("en")
+    assert "sources" in [doubt.code for doubt in found.doubts]
+
+
+def test_a_word_count_does_not_take_the_poem_above_it(fast_scorer):
+    text = f"{ESSAY}\n\nThe bell rings out\nThe sky is grey\nI yawn all day\nWord count: 70"
+    (found,) = fast_scorer.screen(collection_of([text]).essays, "")
+    assert left_out(text, found) == [("references", "Word count: 70")]
+
+
 def test_a_block_quotation_is_known_by_its_citation(fast_scorer):
     block = f"{QUOTED} (Hart, 2019, p. 4)"
     text = f"{ESSAY} One study says:\n\n{block}\n\nSo please try it."

@@ -115,7 +115,7 @@ class Screen:
         language = telling and language_of(found.text, self.language)
         if language and language != self.language:
             own, usual = language_name(language), language_name(self.language)
-            message = f"It seems to be in {own}, and the other essays are in {usual}"
+            message = f"It seems to be in {own}, and the model learnt from essays in {usual}"
             return found.holding("language", message)
         if apparatus.is_excuse(found.text):
             return found.holding("excuse")

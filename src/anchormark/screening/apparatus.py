@@ -1,14 +1,13 @@
-"""Finds what comes with an essay but is not its prose: a title page, sources, quotations."""
+"""Finds what comes with an essay but is not its prose: a title page, quotations, an excuse."""
 
 import re
 from itertools import accumulate, islice, takewhile
 
 from anchormark.essays.name_block import GREETING, is_letterhead, kind_of_line
-from anchormark.essays.segmenting import tokens, words
+from anchormark.essays.segmenting import words
 from anchormark.essays.text import Span, Text
 
-_LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
-_PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*+\S[^\n]*)*")
+LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
 _LINES_ON_A_PAGE, _LONGEST_COVER_LINE, _LONGEST_TITLE, _TITLE_LINES = 30, 200, 15, 3
 _WEIGHTS = {"person": 1, "date": 1, "field": 1, "title": 0, "plain": -1, "prose": -2}
 """For the kinds of line that prove nothing by themselves."""
@@ -19,36 +18,6 @@ _COVER_WORDING = re.compile(
 )
 _INSTITUTION = re.compile(r"(?i)\b(?:universi|coll[eè]ge|academy|department|faculty|school$)")
 _FIELD = re.compile(r"[A-Z]\w+(?: \w+){0,2}(?:: .*[^.!,]| 20\d\d)")
-_SOURCES = re.compile(
-    r"(?im)^[^\w\n]{0,9}(?:\d\W{1,2})?(?:(?:list of |my )?(?:references?|(?:re)?sources?|websites)"
-    r"(?: list|(?: I)? used| cited| consulted)?|(?:works?|literature) (?:cited|consulted)|citations"
-    r"|(?:annotated |selected )?bibliogra\w+|(?:foot|end)notes|fuentes|font(?:i|es)|bronnen|zdroje"
-    r"|r[eé]f[eé]r[eéê]nc\w+(?: bibliogr\w+)?|(?:literatur|quellen)(?:verzeichnis)?)"
-    r"(?:[^\w\n.,]{0,9}$|:)"
-)
-_LINK = re.compile(r"\W{0,3}(?:https?://|www\.|(?i:word count)\W+\d|\d+ words\W?$)")
-_CITATION = re.compile(
-    r"[A-Z][^\n()]{1,80}\([12]\d{3}[^)]{0,20}\)[.,:]? [A-Z'‘\"“]"
-    r"|[A-Z][\w'’-]+, [A-Z](?:\w+[\w ]{0,20})?[.,].{0,250}\b[12]\d{3}\b"
-)
-_SENTENCE_END = re.compile(r"""[.!]["”]?$|\w\w\. """)
-_WRAPPED = re.compile(r"[a-z]+,? [a-z]")
-_BULLET = re.compile(r"^(?:[-–•*·>]|[\[(]?\d{1,3}[]).])\s+(?=\S)")
-_SITE = r"\w\.(?:com|org|net|edu|gov|info|(?:co|ac)\.\w\w)\b"
-_NUMBER_OR_SITE = re.compile(rf"\d|{_SITE}")
-_CREDIT = re.compile(
-    rf"\bby [A-Z][\w'’.-]* (?:\w\w\w? )?[A-Z]|^(?:\w+ )?[A-Z][\w'’-]+, [A-Z]\w*\.|{_SITE}"
-    r"|(?<!\d), [12]\d{3}\b|\([12]\d{3}\)|\b(?:pp?\.|pages?|[Cc]hapter|vol\.) ?\d"
-    r"|\b(?:Press|Books|Publish\w+|Journal|Review|Times|News|Daily|Post|Magazine|Encyclop\w+)\b"
-)
-_HINT = re.compile(
-    r"(?i:\b(?:wikipedia|britannica|youtube|google|bbc|(?:text ?)?book|article|video(?! game)"
-    r"|website|documentary|podcast|interview|handout|worksheet|notes|slides)\b)"
-    r"|^(?=(?:\S+ ){3}).*(?<![@\w])[A-Z][a-z'’]*\.? [A-Z][a-z]"
-)
-"""A kind of source, or a name that is not all that the line holds."""
-_SIGN_OFF = re.compile(r"(?i).*,$|.{0,15}\b(?:sincerely|yours|regards|thank)|p\.? ?s\b")
-_MOST_PLAIN_IN_A_CITATION, _LONGEST_BARE_SOURCE, _LONGEST_HEADING = 0.65, 16, 6
 _QUOTATION = re.compile(
     r""""(?<![\w".,!?]")(?=[\w@.[])[^"]{90,}+(?<=\S)"(?!\w)"""
     r"|'(?<= ')(?=\w)(?:[^']|(?<=\w)'(?=\w)){90,}+(?<=\S)'(?:(?<=[.,!?]')|(?=[.,]| \())"
@@ -66,12 +35,12 @@ _LONG_QUOTATION, _MOST_QUOTED = 40, 0.6
 
 def has_layout(text: Text) -> bool:
     """Lines and capitals say nothing of a text that is all capitals, or has a word to a line."""
-    return not text.isupper() and 0 < len(_LINE.findall(text.original)) - 1 < text.count(" ") / 1.5
+    return not text.isupper() and 0 < len(LINE.findall(text.original)) - 1 < text.count(" ") / 1.5
 
 
 def title_page(text: Text) -> list[Span]:
     """The opening lines, if they give a name, a course or the like, and the title among them."""
-    found = islice(_LINE.finditer(text.original), _LINES_ON_A_PAGE)
+    found = islice(LINE.finditer(text.original), _LINES_ON_A_PAGE)
     spans = list(takewhile(lambda line: len(line[0]) <= _LONGEST_COVER_LINE, found))
     lines = [" ".join(line[0].split()) for line in spans]
     kinds = [_on_a_cover(line) for line in lines]
@@ -112,61 +81,6 @@ def _is_title(line: re.Match[str], kind: str) -> bool:
     return len(line[0].split()) <= _LONGEST_TITLE and not (
         ends_like_prose or GREETING.match(line[0])
     )
-
-
-def references(text: Text) -> list[Span]:
-    """The entries under a heading such as "Works Cited", or citations that close the essay."""
-    original = text.original
-    for heading in list(_SOURCES.finditer(original))[-1:]:
-        parts = _PARAGRAPH.finditer(original, heading.end())
-        if entries := list(takewhile(lambda part: _is_entry(part[0]), parts)):
-            return [Span(heading.start(), entries[-1].end())]
-    return _closing_list(list(_LINE.finditer(original)), text.language)
-
-
-def _closing_list(lines: list[re.Match[str]], language: str) -> list[Span]:
-    """With no known heading, half of a list's lines must say that they are sources."""
-    closing = [*takewhile(_is_entry, (line[0] for line in reversed(lines[1:])))][::-1]
-    # A mere hint is enough only in English, after the last wrapped sentence, and in no signature.
-    loose = max((at + 1 for at, line in enumerate(closing) if _WRAPPED.match(line)), default=0)
-    if language != "en" or any(map(_SIGN_OFF.match, closing[loose:])):
-        loose = len(closing)
-    named = [at for at, line in enumerate(closing) if _names_a_source(line, loose=at >= loose)]
-    for count, at in zip(range(len(named), 0, -1), named, strict=True):
-        # One such line may be a sentence that is full of names.
-        listed = 2 * count >= max(len(closing) - at, 4) and not _WRAPPED.match(closing[at])
-        if listed or _LINK.match(closing[at]):
-            while at > loose and _opens_a_list(closing[at - 1]):
-                at -= 1
-            return [Span(lines[at - len(closing)].start(), lines[-1].end())]
-    return []
-
-
-def _opens_a_list(line: str) -> bool:
-    """A heading, or an entry that names nothing."""
-    return bool(_BULLET.match(line)) or len(line.split()) <= _LONGEST_HEADING
-
-
-def _names_a_source(line: str, *, loose: bool) -> bool:
-    entry = _BULLET.sub("", line)
-    cited = (_CITATION.match(entry) or _CREDIT.search(entry)) and _is_dense(entry)
-    hinted = (loose or entry != line) and (_CREDIT.search(entry) or _HINT.search(entry))
-    return bool(cited or hinted or _LINK.match(entry))
-
-
-def _is_entry(part: str) -> bool:
-    """It is no prose, so it may be part of a list of sources."""
-    short = len(part.split()) <= _LONGEST_BARE_SOURCE * len(part.splitlines())
-    entry = _BULLET.sub("", part)
-    bare = short and (entry != part or not _SENTENCE_END.search(part))
-    credited = _is_dense(part) and (_CREDIT.search(part) or _NUMBER_OR_SITE.search(part))
-    return bool(bare or credited or _CITATION.match(entry) or _LINK.match(entry))
-
-
-def _is_dense(part: str) -> bool:
-    """Names, numbers and punctuation crowd a citation, where prose is mostly plain words."""
-    found = tokens(part)
-    return sum(token.islower() for token in found) <= _MOST_PLAIN_IN_A_CITATION * len(found)
 
 
 def quotations(text: Text) -> tuple[list[Span], list[Span]]:

@@ -13,7 +13,7 @@ _HOLDS = {
     "gibberish": "Most of it does not seem to be made of words",
     "word-order": "Its words do not seem to form sentences",
     "off-topic": "It does not seem to be on the subject of the essays that the model learnt from",
-    "rare-words": "It has far more long, rare words than the other essays, so check their sense",
+    "rare-words": "It has far more long, rare words than is usual here, so check their sense",
     "too-short": "It is far shorter than any essay that you marked",
     "too-long": "It is far longer than any essay that you marked",
 }
@@ -26,6 +26,7 @@ _CERTAIN = {
 }
 DOUBTFUL = {
     "speech": "are in quotation marks",
+    "sources": "may be a list of sources",
     "restated": "say again what it has already said",
     "word-list": "seem to be a list of rare or made-up words",
     "jumbled": "do not seem to form sentences",
