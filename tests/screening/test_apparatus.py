@@ -19,6 +19,7 @@ COVERS = [
     "I declare that this essay is my own work.",
     "Time to Wake Up\nBy Bea Quill",
     "Why we should all sleep longer\nBy Bea Quill",
+    "Why we need sleep\nRiverside College\nDr. Sam Hart\nMay 2, 2026\nWhy we need sleep",
     "Bea Quill\nMonday 4th May 2026\nTime to Wake Up",
 ]
 SOURCES = [
@@ -144,6 +145,9 @@ def test_a_note_in_place_of_the_essay_is_held(fast_scorer):
         textwrap.fill(f"At college or school {ESSAY}".upper(), 20),
         "\n".join(f"English class {ESSAY} Sources agree with me".split()),
         "Name: Bea Quill\nDear Head Teacher\nschool should start later as we are all tired",
+        "Name: Bea Quill\nI hear the bell ring out\nAnd drag myself from bed\n\n"
+        "I hear the bell ring out\nAnd wish for sleep instead",
+        f"Last week I was woken by\nUncle Joe\nwho said that I was late.\n\n{ESSAY}",
     ],
 )
 def test_the_student_s_own_words_are_never_taken_for_them(fast_scorer, text):

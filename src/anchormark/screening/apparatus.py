@@ -45,9 +45,7 @@ def title_page(text: Text) -> list[Span]:
     lines = [" ".join(line[0].split()) for line in spans]
     kinds = [_on_a_cover(line) for line in lines]
     for at, kind in enumerate(kinds):
-        # A title need not be in capitals if it stands over a name, or is given twice.
-        signed = kinds[at + 1 : at + 2] in (["name"], ["person"])
-        if kind == "plain" and (signed or lines.count(lines[at]) > 1):
+        if kind == "plain" and _is_placed_as_a_title(at, lines, kinds):
             kinds[at] = "title"
     # The page ends where lines that belong on one have most outweighed lines that do not.
     sums = list(accumulate((_WEIGHTS.get(kind, 1) for kind in kinds), initial=0))
@@ -59,6 +57,14 @@ def title_page(text: Text) -> list[Span]:
     while end < last and kinds[end - 1] != "plain" and _is_title(spans[end], kinds[end]):
         end += 1
     return [Span(spans[0].start(), spans[end - 1].end())] if end else []
+
+
+def _is_placed_as_a_title(at: int, lines: list[str], kinds: list[str]) -> bool:
+    """It stands over a name, or both before and after a cover's details, as no refrain does."""
+    runs_on = any(line[0].islower() for line in lines[at + 2 : at + 3])
+    signed = kinds[at + 1 : at + 2] in (["name"], ["person"]) and not runs_on
+    first, *_, last = [row for row, line in enumerate(lines) if line == lines[at]] * 2
+    return signed or sum(_WEIGHTS.get(kind, 1) for kind in kinds[first + 1 : last]) > 0
 
 
 def _on_a_cover(line: str) -> str:
