@@ -9,7 +9,7 @@ import numpy as np
 from anchormark.arrays import Floats
 from anchormark.essays.text import Text, read_once
 from anchormark.representations.surface import surface_features
-from anchormark.representations.tokenised import Tokenised
+from anchormark.representations.tokenised import Tokenised, in_batches
 
 
 @dataclass(frozen=True)
@@ -95,8 +95,10 @@ def measurements(texts: Sequence[Text]) -> Floats:
     return np.array([[*own.values()] for own in read_once(texts, "measures", _values)])
 
 
-def _values(texts: Sequence[Text]) -> list[dict[str, float]]:
-    columns = surface_features(Tokenised.of(texts), texts[0].language)
+@in_batches
+def _values(batch: Tokenised) -> list[dict[str, float]]:
+    texts = batch.texts
+    columns = surface_features(batch, texts[0].language)
     return [{name: float(columns[name][row]) for name in MEASURES} for row in range(len(texts))]
 
 
