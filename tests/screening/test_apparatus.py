@@ -33,6 +33,7 @@ SOURCES = [
     "- Why we cannot get up in the morning by Sam van Hart\n- Night Press, The sleeping brain",
     "Where I looked:\n1. Our science textbook\n2. Asking my aunt\n3. The Wikipedia page on sleep",
     "Hart, Sam. Sleep and the school day. Night Press.\nOwl, B. Late again. Evening Post.",
+    "The sleeping brain, Sam Hart, 2019\nLate again, Ann Owl, Oxford, 2021",
     'Research\nThe sleeping brain - Sam Hart\n"Why are we tired?" from Rest Weekly',
 ]
 QUOTED = (

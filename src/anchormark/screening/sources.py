@@ -41,12 +41,15 @@ _NAME = r"[A-Z][\w'’.-]*(?: (?:\w{2,3} )?[A-Z][\w'’.-]*){1,4}"
 _SET_OUT = re.compile(
     rf"^{_NAME}(?::| [-–|(]|, [\"“A-Z])|^[A-Z][\w'’-]+, [A-Z]\w*\. \S|\([12]\d{{3}}\)|{_SITE}"
     rf"|(?:\(| [-–|] |\bby |[\"”] (?:from|in) |article (?:from|in) ){_NAME}(?:[,)]| \(|$)"
+    rf"|(?:^|[,.] ){_NAME}[,.] (?:.{{0,80}}, )?[12]\d{{3}}\.?$"
+    rf"|[\"”], {_NAME}$|, (?:pp?\.|pages?) ?\d"
 )
 """An author, publisher, year or site that stands apart, and is not a word in a sentence."""
 _LABEL = re.compile(
     r"(?i)(?=.*(?:source|research|book|site|link|credit|used|looked|read|fact|info))"
     r"(?:(?:sources?|research|books?|(?:web)?sites?|links?|credits|facts|info(?:rmation)?|further"
-    r"|read(?:ing)?|used|looked|found|got|where|what|here|is|are|I|my|the|these|and|of|from|list)"
+    r"|read(?:ing)?|used|looked|found|got|where|what|here|is|are|I|my|the|these|and|of|from|list"
+    r"|at|things)"
     r"\b[ ,]{0,2}){1,8}:?"
 )
 """A heading that speaks of sources and of nothing else, unlike "My favourite books:"."""
