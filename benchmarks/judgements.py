@@ -14,14 +14,13 @@ from scipy.special import expit
 from scipy.stats import spearmanr
 
 from anchormark.essays.text import Text
-from anchormark.marks.measures import measurements
 from anchormark.methods import length, referee
 from anchormark.methods.protocol import Settings, Task
 from anchormark.methods.referee.class_levels import ClassLevels
 from anchormark.methods.referee.observations import Observations
 from anchormark.methods.referee.posterior import Prior, posterior
 from anchormark.review.pairing import next_pair
-from anchormark.review.sampling import spread_sample
+from anchormark.review.sampling import design_of, spread_sample
 from benchmarks.accuracy.protocols import rounded_qwk
 from benchmarks.corpora import asap, grouped, read_rows
 from benchmarks.parts import Parts
@@ -78,7 +77,7 @@ def one_class(texts, settings, first, second, levels, random):
 
     judgements, order = [], estimates([], [])
     ranked = np.argsort(order).tolist()
-    sample = spread_sample(ranked, max(ANCHORS), (), (), measurements(texts)[ranked])
+    sample = spread_sample(ranked, max(ANCHORS), (), (), design_of(texts, order)[ranked])
     anchors = {size: sample[:size] for size in ANCHORS if np.ptp(first[sample[:size]])}
     for count in COUNTS:
         ranked_ids = np.argsort(order).tolist()

@@ -12,7 +12,6 @@ import numpy as np
 
 from anchormark.essays.text import Text
 from anchormark.marks.agreement import qwk
-from anchormark.marks.measures import measurements
 from anchormark.methods import length
 from anchormark.methods.protocol import Settings, Task
 from anchormark.methods.referee.fitting import fit_prompt
@@ -20,7 +19,7 @@ from anchormark.methods.referee.prior import prior_coefficients
 from anchormark.representations.encoder_spec import encoder_for
 from anchormark.representations.features import Recipe, represent
 from anchormark.representations.small_reader import small_reader_for
-from anchormark.review.sampling import spread_sample
+from anchormark.review.sampling import design_of, spread_sample
 from benchmarks.corpora import CORPORA
 from benchmarks.results import figure, table_head, table_row
 
@@ -76,8 +75,8 @@ def one_draw(texts, features, positions, levels, pool, scored):
     found, suggested, fits = {}, [], [fit_prompt([task([])], own)]
     for size in SIZES:
         ranked = np.argsort(fits[-1].estimates[:, 0]).tolist()
-        measured = measurements([own_texts[row] for row in ranked])
-        suggested += spread_sample(ranked, size - len(suggested), set(suggested), (), measured)
+        design = design_of(own_texts, fits[-1].estimates[:, 0])[ranked]
+        suggested += spread_sample(ranked, size - len(suggested), set(suggested), (), design)
         found["suggested", size] = judge(suggested, by_referee)
     for size in SIZES:
         found["random", size] = judge(np.arange(size), by_referee)

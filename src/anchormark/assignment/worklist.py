@@ -15,10 +15,9 @@ from anchormark.assignment.record import Record
 from anchormark.essays.flag import Flag
 from anchormark.essays.shuffling import shuffle_key
 from anchormark.marks.advice import advice, marks_to_aim_at
-from anchormark.marks.measures import measurements
 from anchormark.marks.result import Result, own_flags
 from anchormark.review.pairing import next_pair
-from anchormark.review.sampling import spread_sample
+from anchormark.review.sampling import design_of, spread_sample
 
 MOST_SUGGESTED = 1000
 _CLOSE_CALL = 0.35
@@ -72,12 +71,12 @@ def to_mark(
     ranked = _ranked(assessment, now, prompt)
     theirs = [id for id in ranked if marker and now.essays[id].marker == marker]
     fewest = min(marked, key=len)
-    ids, essays_of = theirs or ranked, {essay.id: essay for essay in assessment.collection.essays}
+    ids, essays_of = theirs or [*ranked], {own.id: own for own in assessment.collection.essays}
     if not ids:
         return []
     language = assessment.scorer.screens[assessment.scorer.prompt_of(essays_of[ids[0]])].language
-    measured = measurements([essays_of[id].read_as(language) for id in ids])
-    return spread_sample(ids, count, fewest, passed_over, measured)
+    design = design_of([essays_of[id].read_as(language) for id in ids], [ranked[id] for id in ids])
+    return spread_sample(ids, count, fewest, passed_over, design)
 
 
 def to_mark_in_common(now: Record, marker: str) -> list[str]:
@@ -99,7 +98,7 @@ def shared_out(assessment: Assessment, markers: Sequence[str]) -> list[Allocatio
 
 def to_compare(assessment: Assessment, now: Record, trait: str = "") -> tuple[str, str] | None:
     shown = [(p.better, p.worse) for p in now.preferences if p.trait in ("", trait)]
-    return next_pair(_ranked(assessment, now, trait=trait), shown)
+    return next_pair([*_ranked(assessment, now, trait=trait)], shown)
 
 
 def to_review(assessment: Assessment, now: Record) -> list[Item]:
@@ -142,13 +141,15 @@ def best_first(assessment: Assessment) -> list[str]:
     return sorted(assessment.record.essays, key=standing, reverse=True)
 
 
-def _ranked(assessment: Assessment, now: Record, prompt: str = "", trait: str = "") -> list[str]:
-    """By estimate. A hash breaks ties, so that the file's order has no say."""
+def _ranked(
+    assessment: Assessment, now: Record, prompt: str = "", trait: str = ""
+) -> dict[str, float]:
+    """Estimates by id, in their order. A hash breaks ties, so that the file's order has no say."""
     learnt = assessment.scorer.traits
     results = assessment.proposed[trait if trait in learnt else learnt[0]]
     placed = [
-        (result.estimate, shuffle_key(essay.id), essay.id)
+        (result.estimate or 0.0, shuffle_key(essay.id), essay.id)
         for essay, result in zip(assessment.collection.essays, results, strict=True)
         if essay.prompt == prompt and essay.id in now.essays and has_a_place(result)
     ]
-    return [id for *_, id in sorted(placed)]
+    return {id: estimate for estimate, _, id in sorted(placed)}

@@ -4,9 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from anchormark.arrays import Floats
 from anchormark.essays.text import Text, read_once
 from anchormark.representations.surface import surface_features
 from anchormark.representations.tokenised import Tokenised, in_batches
@@ -88,11 +85,6 @@ def measure(texts: Sequence[Text]) -> list[Measured]:
     wholes = [text.whole for text in texts]
     counted, written = (read_once(each, "measures", _values) for each in (texts, wholes))
     return [Measured(own, _plain(whole)) for own, whole in zip(counted, written, strict=True)]
-
-
-def measurements(texts: Sequence[Text]) -> Floats:
-    """A row for each text, and a column for each of `MEASURES`."""
-    return np.array([[*own.values()] for own in read_once(texts, "measures", _values)])
 
 
 @in_batches

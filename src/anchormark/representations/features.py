@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,9 +57,7 @@ class Features:
 
 def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Features:
     """Each essay is measured and read once. Its n-grams are large, and quick to count again."""
-    surface = read_once(
-        texts, (recipe.language, recipe.surface), in_batches(partial(_measured, recipe))
-    )
+    surface = measured(texts, recipe.language, recipe.surface)
     vectors, errors = np.empty((len(texts), 0), np.float16), np.empty((len(texts), 0))
     encoded: Sequence[_Summary] = ()
     skimmed: Sequence[_Summary] = ()
@@ -79,7 +76,17 @@ def represent(texts: Sequence[Text], recipe: Recipe, device: str = "cpu") -> Fea
     if recipe.scheme:
         coverage = np.array([[own.coverage] for own in read_against(texts, recipe.scheme, device)])
     ngrams = _sparse(texts, ngram_presence)
-    return Features(np.array(surface), ngrams, vectors, trigrams, errors, coverage)
+    return Features(surface, ngrams, vectors, trigrams, errors, coverage)
+
+
+def measured(texts: Sequence[Text], language: str, names: tuple[str, ...]) -> Floats:
+    """A row for each text, and a column for each named surface measurement."""
+
+    def rows(batch: Tokenised) -> Floats:
+        columns = surface_features(batch, language)
+        return np.column_stack([columns[name] for name in names])
+
+    return np.array(read_once(texts, (language, names), in_batches(rows)))
 
 
 def _summed(read: Iterable[Encoded | Skimmed]) -> Iterator[_Summary]:
@@ -95,11 +102,6 @@ def _log_rates(probabilities: NDArray[np.float16]) -> Floats:
         len(chances) + _USUAL_TOKENS
     )
     return np.log(rates)
-
-
-def _measured(recipe: Recipe, batch: Tokenised) -> Floats:
-    measured = surface_features(batch, recipe.language)
-    return np.column_stack([measured[name] for name in recipe.surface])
 
 
 def _sparse(texts: Sequence[Text], count: Callable[[Tokenised], csr_array]) -> csr_array:

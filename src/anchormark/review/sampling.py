@@ -5,9 +5,11 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from anchormark.arrays import Floats
+from anchormark.essays.text import Text
+from anchormark.methods.referee.prior import prior_coefficients
+from anchormark.representations.features import measured
 
 Id = TypeVar("Id")
 _RIVALS, _FURTHEST = 8, 3.5
@@ -20,18 +22,18 @@ def spread_sample(
     count: int,
     marked: Container[Id] = (),
     passed_over: Container[Id] = (),
-    measurements: Floats | None = None,
+    design: Floats | None = None,
 ) -> list[Id]:
     """The next `count`, or as many as are left. However few are taken, they are evenly spread.
 
     Of the essays at about the place wanted, it takes the one whose mark would most narrow the
-    others' estimates, in a linear model of their ranks and any `measurements`, a row for each.
+    others' estimates, if it has a row of `design_of` for each.
     """
     taken = np.array([id in marked for id in ranked], bool)
     free = ~taken & np.array([id not in passed_over for id in ranked], bool)
     if not free.any():
         return []
-    design = _design(np.empty((len(ranked), 0)) if measurements is None else measurements)
+    design = np.ones((len(ranked), 1)) if design is None else design
     everyone, rivals = design.T @ design, min(_RIVALS, -(-len(ranked) // _RIVALS))
     chosen = []
     for _ in range(min(count, int(free.sum()))):
@@ -46,16 +48,17 @@ def spread_sample(
     return chosen
 
 
-def _design(measurements: Floats) -> Floats:
-    """Each essay's row in that model, whose weights all have a variance of 1."""
-    size, width = measurements.shape
-    quality = ndtri((np.arange(size) + 0.5) / size)
-    scores = (measurements - measurements.mean(axis=0)) / (measurements.std(axis=0) + 1e-9)
-    scores = scores.clip(-_FURTHEST, _FURTHEST)
-    rest = scores - np.outer(quality, quality @ scores / size)
-    return np.column_stack(
-        [np.ones(size), quality * _SLOPE_VARIANCE**0.5, rest / max(width, 1) ** 0.5]
-    )
+def design_of(texts: Sequence[Text], estimates: Sequence[float]) -> Floats:
+    """Each essay's row in a linear model of the marks, whose weights all have a variance of 1."""
+    quality = _standardised(np.array(estimates))
+    scores = _standardised(measured(texts, texts[0].language, tuple(prior_coefficients())))
+    rest = (scores - np.outer(quality, quality @ scores / len(texts))) / scores.shape[1] ** 0.5
+    return np.column_stack([np.ones(len(texts)), quality * _SLOPE_VARIANCE**0.5, rest])
+
+
+def _standardised(values: Floats) -> Floats:
+    scores: Floats = (values - values.mean(axis=0)) / (values.std(axis=0) + 1e-9)
+    return scores.clip(-_FURTHEST, _FURTHEST)
 
 
 def _emptiest_rank(taken: NDArray[np.bool_]) -> int:
