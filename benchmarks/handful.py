@@ -20,6 +20,7 @@ from benchmarks.results import figure, remembered, table_head, table_row
 CLASS_SIZE, COUNTS = 28, (6, 8, 10)
 # These prompts' published marks add two raters' up.
 ONE_RATER_S_SCALE = {"1": Scale(1, 6), "7": Scale(0, 15), "8": Scale(0, 30)}
+_COLUMNS = ("model", "hers", "other")
 ELLIPSE_PROMPTS = 5
 """ELLIPSE is pooled, and gets as many classes as this many prompts would."""
 SLICES = {
@@ -100,6 +101,7 @@ def marked_class(count, method, preset, essays):
     """A held essay counts with its rounded estimate, and a refused class with her mean mark."""
     scale, usual = essays.scale, on_scale(essays.hers[:count].mean(), essays.scale)
     found = {"hers": essays.hers[count:].tolist(), "other": essays.other[count:].tolist()}
+    found["marked"] = [essays.hers[:count].tolist(), essays.other[:count].tolist()]
     try:
         marks = essays.marks(np.arange(count))
         scorer = fit(essays.texts, marks, scale=scale, method=method, preset=preset)
@@ -124,9 +126,15 @@ def pooled_qwk(prompts, column):
     return float(np.mean([qwk(pooled(own, column), pooled(own, "other")) for own in prompts]))
 
 
+def with_her_marks(found):
+    """The whole class, as she would hand it back."""
+    hers, other = found["marked"]
+    return {name: (other if name == "other" else hers) + found[name] for name in _COLUMNS}
+
+
 def handful(arguments):
     """On ASAP the model is set against the other rater, and on ELLIPSE against the only mark."""
-    agreements = ["Model", "Length only", "Two raters", "Behind them by"]
+    agreements = ["Model", "Length only", "Two raters", "Behind them by", "Over all 28"]
     checks = ["Classes given no marks", "Beyond the marks", "Ranges hold her mark", "Width"]
     print(table_head(["Corpus", "Marks", *agreements, *checks]))
     for count in COUNTS:
@@ -139,7 +147,9 @@ def handful(arguments):
         for corpus, prompts in model.items():
             ours, raters = pooled_qwk(prompts, "model"), pooled_qwk(prompts, "hers")
             figures = [ours, pooled_qwk(length[corpus], "model")]
-            figures += [raters, raters - ours] if corpus == "ASAP" else [None, None]
+            whole = [[*map(with_her_marks, classes)] for classes in prompts]
+            behind = raters - ours, pooled_qwk(whole, "hers") - pooled_qwk(whole, "model")
+            figures += [raters, *behind] if corpus == "ASAP" else [None] * 3
             fitted = [each for classes in prompts for each in classes if "width" in each]
             means = [np.mean([c[name] for c in fitted]) for name in ("beyond", "covered", "width")]
             shares = [share(prompts, lambda c: c["no marks"]), *(f"{m:.1%}" for m in means)]
