@@ -64,13 +64,13 @@ LISTS = {
         "{0}, {1[0]}. ({2}) '{3}', {4}, 31(2), pp. 88-97.",
     ),
     "Plain": (
-        ["Source list", "I used these:", "Books and sites", "", ""],
-        "{3} ({1} {0})",
-        "{1} {0}: {3}",
-        "{4} | {3}",
-        "• {3}, an article in {4}",
-        "{3}, written by {1} {0}, {2}.",
-        "Class notes from week 3",
+        ["Sources", "Refs:", "Things I read", "Information from:", ""],
+        "{1} {0} - {3}",
+        '"{3}" ({2})',
+        "* {3}, {4}",
+        "{3}. {4}. {2}",
+        "www.example.com/{0}",
+        "{4} article about the topic",
     ),
 }
 

@@ -33,6 +33,8 @@ SOURCES = [
     "- Why we cannot get up in the morning by Sam van Hart\n- Night Press, The sleeping brain",
     "Where I looked:\n1. Our science textbook\n2. Asking my aunt\n3. The Wikipedia page on sleep",
     "Hart, Sam. Sleep and the school day. Night Press.\nOwl, B. Late again. Evening Post.",
+    "Where it came from\nHart 2019, The sleeping brain\nexample.org/sleep",
+    "The book Late Again\n- Rest Weekly website, Why are we tired?",
     "The sleeping brain, Sam Hart, 2019\nLate again, Ann Owl, Oxford, 2021",
     'Research\nThe sleeping brain - Sam Hart\n"Why are we tired?" from Rest Weekly',
 ]

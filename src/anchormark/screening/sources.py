@@ -16,7 +16,11 @@ _SOURCES = re.compile(
     r"|r[eé]f[eé]r[eéê]nc\w+(?: bibliogr\w+)?|(?:literatur|quellen)(?:verzeichnis)?)"
     r"(?:[^\w\n.,]{0,9}$|:)"
 )
-_LINK = re.compile(r"\W{0,3}(?:https?://|www\.|(?i:word count)\W+\d|\d+ words\W?$)")
+_SITE = r"\w\.(?:com|org|net|edu|gov|info|(?:co|ac)\.\w\w)\b"
+_LINK = re.compile(
+    rf"\W{{0,3}}(?:https?://|www\.|[\w.-]*{_SITE}/\S*$|(?i:word count)\W+\d|\d+ words\W?$)"
+)
+_AUTHOR_AND_YEAR = r"^[A-Z][\w'’-]+(?: et al\.?)?(?<!In|By|Of),? [12]\d{3}[,.:] [A-Z\"“]"
 _CITATION = re.compile(
     r"[A-Z][^\n()]{1,80}\([12]\d{3}[^)]{0,20}\)[.,:]? [A-Z'‘\"“]"
     r"|[A-Z][\w'’-]+, [A-Z](?:\w+[\w ]{0,20})?[.,].{0,250}\b[12]\d{3}\b"
@@ -24,10 +28,10 @@ _CITATION = re.compile(
 _SENTENCE_END = re.compile(r"""[.!]["”]?$|\w\w\. """)
 _WRAPPED = re.compile(r"[a-z]+,? [a-z]")
 _BULLET = re.compile(r"^(?:[-–•*·>]|[\[(]?\d{1,3}[]).])\s+(?=\S)")
-_SITE = r"\w\.(?:com|org|net|edu|gov|info|(?:co|ac)\.\w\w)\b"
 _NUMBER_OR_SITE = re.compile(rf"\d|{_SITE}")
 _CREDIT = re.compile(
     rf"\bby [A-Z][\w'’.-]* (?:\w\w\w? )?[A-Z]|^(?:\w+ )?[A-Z][\w'’-]+, [A-Z]\w*\.|{_SITE}"
+    rf"|{_AUTHOR_AND_YEAR}"
     r"|(?<!\d), [12]\d{3}\b|\([12]\d{3}\)|\b(?:pp?\.|pages?|[Cc]hapter|vol\.) ?\d"
     r"|\b(?:Press|Books|Publish\w+|Journal|Review|Times|News|Daily|Post|Magazine|Encyclop\w+)\b"
 )
@@ -42,14 +46,15 @@ _SET_OUT = re.compile(
     rf"^{_NAME}(?::| [-–|(]|, [\"“A-Z])|^[A-Z][\w'’-]+, [A-Z]\w*\. \S|\([12]\d{{3}}\)|{_SITE}"
     rf"|(?:\(| [-–|] |\bby |[\"”] (?:from|in) |article (?:from|in) ){_NAME}(?:[,)]| \(|$)"
     rf"|(?:^|[,.] ){_NAME}[,.] (?:.{{0,80}}, )?[12]\d{{3}}\.?$"
-    rf"|[\"”], {_NAME}$|, (?:pp?\.|pages?) ?\d"
+    rf"|[\"”], {_NAME}$|, (?:pp?\.|pages?) ?\d|{_AUTHOR_AND_YEAR}"
+    rf"|^{_NAME} (?:website|article|video|podcast)[,:]"
 )
 """An author, publisher, year or site that stands apart, and is not a word in a sentence."""
 _LABEL = re.compile(
-    r"(?i)(?=.*(?:source|research|book|site|link|credit|used|looked|read|fact|info))"
+    r"(?i)(?=.*(?:source|research|book|site|link|credit|used|looked|read|fact|info|where.*from))"
     r"(?:(?:sources?|research|books?|(?:web)?sites?|links?|credits|facts|info(?:rmation)?|further"
     r"|read(?:ing)?|used|looked|found|got|where|what|here|is|are|I|my|the|these|and|of|from|list"
-    r"|at|things)"
+    r"|at|things|this|it|came|ideas|some|other|useful|main|for)"
     r"\b[ ,]{0,2}){1,8}:?"
 )
 """A heading that speaks of sources and of nothing else, unlike "My favourite books:"."""
@@ -103,6 +108,9 @@ def _certain_from(lines: list[str], start: int) -> int:
     cited = [bool(_CITATION.match(entry) and _is_dense(entry)) for entry in entries[start:]]
     set_out = [bool(_SET_OUT.search(entry)) for entry in entries[start:]]
     citations, credits = sum(cited), sum(map(or_, cited, set_out))
+    hinting = [
+        _names_a_source(line, loose=True) and not line.endswith(".") for line in lines[start:]
+    ]
     led_in = False
     for at, is_cited, is_set_out in zip(range(start, len(lines)), cited, set_out, strict=True):
         if _LABEL.fullmatch(lines[at - 1]):
@@ -110,6 +118,8 @@ def _certain_from(lines: list[str], start: int) -> int:
         # After "The leaders were:", names and years are the student's own points.
         led_in |= lines[at - 1].endswith(":")
         listed = is_set_out and not led_in and 2 * credits >= max(len(lines) - at, 4)
+        # Beside a credit, lines that only hint at a source are more of the same.
+        listed |= credits > 0 and not led_in and len(lines) - at > 1 and all(hinting[at - start :])
         if listed or (is_cited and citations > 1) or _LINK.match(entries[at]):
             return at
         credits -= is_cited or is_set_out
