@@ -188,7 +188,7 @@ def honest(arguments):
 
 
 def laid_out(trial, count):
-    """For each layout, the share of essays whose mark moves, or that are held for it."""
+    """For each layout, the share whose mark or hold changes, and that are given another mark."""
     scorer, texts = (
         trial.scorer(),
         texts_of(trial.unit, trial.rows()[1][trial.draw * count :][:count]),
@@ -196,16 +196,21 @@ def laid_out(trial, count):
     plain, found = np.array(marked_by(scorer, texts)), {}
     for name, layout in LAYOUTS.items():
         dressed = [layout(text, Random(f"{name}{text}")) for text in texts]
-        found[name] = (np.array(marked_by(scorer, dressed)) != plain).any(axis=0).mean()
+        now = np.array(marked_by(scorer, dressed))
+        found[name] = [
+            (now != plain).any(axis=0).mean(),
+            np.mean((now[0] != plain[0]) & (now[1] == 0)),
+        ]
     return found
 
 
 def layouts(arguments):
     own = list(trials("asap", arguments.settings[0], arguments))
     found = [trial.piece(laid_out, -(-arguments.essays // len(own))) for trial in own]
-    print(table_head(["Layout", "Marks that move"]))
+    print(table_head(["Layout", "Marks that move", "With no hold"]))
     for name in LAYOUTS:
-        print(table_row([name, f"{np.mean([each[name] for each in found]):.1%}"]))
+        shares = np.mean([each[name] for each in found], axis=0)
+        print(table_row([name, *(f"{share:.1%}" for share in shares)]))
 
 
 def neighbours(arguments):

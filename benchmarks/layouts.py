@@ -64,13 +64,19 @@ LISTS = {
         "{0}, {1[0]}. ({2}) '{3}', {4}, 31(2), pp. 88-97.",
     ),
     "Plain": (
-        ["Sources", "Refs:", "Things I read", "Information from:", ""],
-        "{1} {0} - {3}",
-        '"{3}" ({2})',
-        "* {3}, {4}",
-        "{3}. {4}. {2}",
-        "www.example.com/{0}",
-        "{4} article about the topic",
+        [
+            *("SOURCES", "Reference list", "What I read:", "Links", "Evidence used", "Credits"),
+            *("Background reading", "I got my facts from:", "", "", ""),
+        ],
+        "{3}, {1} {0}",
+        "{0} - {3} - {2}",
+        "- {3} (book)",
+        "{4}, '{3}'",
+        "[1] {1[0]}. {0}, {3}, {2}",
+        "{3} from {4}",
+        "example.com",
+        "A YouTube video by {1} {0}",
+        "{1} {0}'s book {3}",
     ),
 }
 

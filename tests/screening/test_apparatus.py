@@ -35,6 +35,7 @@ SOURCES = [
     "Hart, Sam. Sleep and the school day. Night Press.\nOwl, B. Late again. Evening Post.",
     "Where it came from\nHart 2019, The sleeping brain\nexample.org/sleep",
     "The book Late Again\n- Rest Weekly website, Why are we tired?",
+    "Refs:\nSam Hart - The sleeping brain\nRest Weekly article about sleep",
     "The sleeping brain, Sam Hart, 2019\nLate again, Ann Owl, Oxford, 2021",
     'Research\nThe sleeping brain - Sam Hart\n"Why are we tired?" from Rest Weekly',
 ]

@@ -10,7 +10,8 @@ from anchormark.screening.apparatus import LINE
 
 _PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*+\S[^\n]*)*")
 _SOURCES = re.compile(
-    r"(?im)^[^\w\n]{0,9}(?:\d\W{1,2})?(?:(?:list of |my )?(?:references?|(?:re)?sources?|websites)"
+    r"(?im)^[^\w\n]{0,9}(?:\d\W{1,2})?(?:(?:list of |my )?"
+    r"(?:references?|refs|(?:re)?sources?|websites)"
     r"(?: list|(?: I)? used| cited| consulted)?|(?:works?|literature) (?:cited|consulted)|citations"
     r"|(?:annotated |selected )?bibliogra\w+|(?:foot|end)notes|fuentes|font(?:i|es)|bronnen|zdroje"
     r"|r[eé]f[eé]r[eéê]nc\w+(?: bibliogr\w+)?|(?:literatur|quellen)(?:verzeichnis)?)"
@@ -56,8 +57,9 @@ _LABEL = re.compile(
     r"|read(?:ing)?|used|looked|found|got|where|what|here|is|are|I|my|the|these|and|of|from|list"
     r"|at|things|this|it|came|ideas|some|other|useful|main|for)"
     r"\b[ ,]{0,2}){1,8}:?"
+    r"|(?=.*\b(?:sources|research|referenc|cited|consulted|used\W?$))(?:\w+ ){0,4}\w+:?"
 )
-"""A heading that speaks of sources and of nothing else, unlike "My favourite books:"."""
+"""A heading that speaks of sources, unlike "My favourite books:"."""
 _SIGN_OFF = re.compile(r"(?i).*,$|.{0,15}\b(?:sincerely|yours|regards|thank)|p\.? ?s\b")
 _MOST_PLAIN_IN_A_CITATION, _LONGEST_BARE_SOURCE, _LONGEST_HEADING = 0.65, 16, 6
 
@@ -111,12 +113,12 @@ def _certain_from(lines: list[str], start: int) -> int:
     hinting = [
         _names_a_source(line, loose=True) and not line.endswith(".") for line in lines[start:]
     ]
-    led_in = False
+    led_in, linked = False, any(re.search(_SITE, line) for line in lines[start:])
     for at, is_cited, is_set_out in zip(range(start, len(lines)), cited, set_out, strict=True):
         if _LABEL.fullmatch(lines[at - 1]):
             return at - 1
         # After "The leaders were:", names and years are the student's own points.
-        led_in |= lines[at - 1].endswith(":")
+        led_in |= lines[at - 1].endswith(":") and not linked
         listed = is_set_out and not led_in and 2 * credits >= max(len(lines) - at, 4)
         # Beside a credit, lines that only hint at a source are more of the same.
         listed |= credits > 0 and not led_in and len(lines) - at > 1 and all(hinting[at - start :])
