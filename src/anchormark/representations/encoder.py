@@ -20,7 +20,7 @@ Vectors = NDArray[np.float16]
 Essay = TypeVar("Essay")
 Unpacked = TypeVar("Unpacked")
 _ENTRIES_AT_ONCE = 64
-_ENTRY_VERSION = 2
+_ENTRY_VERSION = 3
 """Part of each cache key: raise it if a runtime's arithmetic or an entry's layout changes."""
 
 
@@ -39,16 +39,15 @@ def encode(texts: Sequence[Text], spec: EncoderSpec, device: str = "cpu") -> lis
 
     def entry(text: Text, read: list[TokenStates]) -> Vectors:
         [states] = read
-        parts = [states.mean, states.pooled(text.sentences_by_wording)]
+        parts = [states.mean]
         if spec.detector:
             parts.insert(0, detector(spec.detector).probabilities(text, states))
         return np.concatenate(parts, axis=None, dtype=np.float16)
 
     def unpacked(text: Text, values: Vectors) -> Encoded:
         tokens, kinds = len(text.tokens), len(KINDS) if spec.detector else 0
-        errors, vectors = np.split(values, [tokens * kinds])
-        mean = vectors.reshape(1 + len(text.sentences_by_wording), -1)[0]
-        return Encoded(mean.copy(), errors.reshape(tokens, kinds).copy())
+        errors, mean = np.split(values, [tokens * kinds])
+        return Encoded(mean.copy(), errors.reshape(tokens, kinds))
 
     names = (json.dumps({text: [len(text.tokens), text.sentences_by_wording]}) for text in texts)
     return _cached(texts, names, pieces, entry, unpacked, spec, device)
